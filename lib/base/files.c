@@ -1,0 +1,78 @@
+#include "base/files.h"
+
+#include <errno.h>
+#include <glib.h>
+#include <string.h>
+#include <sys/stat.h>
+
+#define MOST_BYTES ((off_t)1 << 30)
+
+struct TecFiles {
+  TecArena *arena;
+  GHashTable *by_path;
+  GMutex lock;
+  bool sealed;
+};
+
+TecFiles *tec_files_new(void) {
+  TecFiles *files = g_new0(TecFiles, 1);
+  files->arena = tec_arena_new();
+  files->by_path = g_hash_table_new(g_str_hash, g_str_equal);
+  g_mutex_init(&files->lock);
+  return files;
+}
+
+void tec_files_free(TecFiles *files) {
+  if (!files) return;
+  g_mutex_clear(&files->lock);
+  g_hash_table_destroy(files->by_path);
+  tec_arena_free(files->arena);
+  g_free(files);
+}
+
+// Takes ownership of `bytes`.
+static const TecFile *adopt(TecFiles *files, const char *path, char *bytes, size_t length) {
+  tec_arena_defer(files->arena, g_free, bytes);
+  char *sha256 = g_compute_checksum_for_data(G_CHECKSUM_SHA256, (const guchar *)bytes, length);
+  tec_arena_defer(files->arena, g_free, sha256);
+  char *key = tec_format(files->arena, "%s", path);
+  TecFile *file = TEC_NEW(files->arena, TecFile);
+  *file = (TecFile){{key, bytes, length}, sha256};
+  g_hash_table_insert(files->by_path, key, file);
+  return file;
+}
+
+const TecFile *tec_files_add(TecFiles *files, const char *path, const char *bytes, size_t length) {
+  char *copy = g_malloc0(length + 1);
+  if (length) memcpy(copy, bytes, length);
+  return adopt(files, path, copy, length);
+}
+
+void tec_files_seal(TecFiles *files) {
+  files->sealed = true;
+}
+
+// Why `path` cannot be read, or NULL. Devices and pipes could block or never end.
+static const char *obstacle(const TecFiles *files, const char *path) {
+  struct stat status;
+  if (files->sealed) return "it is not among the stored inputs";
+  if (stat(path, &status) != 0) return g_strerror(errno);
+  if (!S_ISREG(status.st_mode)) return "it is not an ordinary file";
+  return status.st_size > MOST_BYTES ? "it is larger than the limit of 1 GiB" : NULL;
+}
+
+const TecFile *tec_files_read(TecFiles *files, const char *path, TecDiagnostics *diagnostics,
+                              TecPlace place) {
+  G_GNUC_UNUSED g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&files->lock);
+  const TecFile *file = g_hash_table_lookup(files->by_path, path);
+  if (file) return file;
+  const char *reason = obstacle(files, path);
+  g_autoptr(GError) error = NULL;
+  char *bytes = NULL;
+  gsize length = 0;
+  if (!reason && g_file_get_contents(path, &bytes, &length, &error)) {
+    return adopt(files, path, bytes, length);
+  }
+  tec_error(diagnostics, place, "cannot read `%s`: %s", path, error ? error->message : reason);
+  return NULL;
+}

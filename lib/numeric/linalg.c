@@ -1,0 +1,40 @@
+#include "numeric/linalg.h"
+
+#include <cblas.h>
+#include <gsl/gsl_errno.h>
+#include <lapack.h>
+
+void tec_numeric_init(void) {
+  openblas_set_num_threads(1);
+  gsl_set_error_handler_off();
+}
+
+const char *tec_blas_core(void) {
+  return openblas_get_corename();
+}
+
+void tec_matrix_product(double *out, const double *a, const double *b, size_t rows, size_t inner,
+                        size_t columns) {
+  cblas_dgemm(CblasRowMajor, CblasNoTrans, CblasNoTrans, (int)rows, (int)columns, (int)inner, 1, a,
+              (int)inner, b, (int)columns, 0, out, (int)columns);
+}
+
+void tec_gram_add(double *gram, size_t size, const double *rows, size_t count, size_t stride) {
+  cblas_dsyrk(CblasRowMajor, CblasUpper, CblasTrans, (int)size, (int)count, 1, rows, (int)stride, 1,
+              gram, (int)size);
+}
+
+void tec_cross_add(double *out, size_t outputs, size_t size, const double *targets,
+                   const double *rows, size_t count, size_t stride) {
+  cblas_dgemm(CblasRowMajor, CblasTrans, CblasNoTrans, (int)outputs, (int)size, (int)count, 1,
+              targets, (int)outputs, rows, (int)stride, 1, out, (int)size);
+}
+
+bool tec_solve_positive(double *gram, size_t size, double *rows, size_t count) {
+  // LAPACK reads by columns, so our upper triangle is its lower one and our rows its columns.
+  lapack_int order = (lapack_int)size;
+  lapack_int sides = (lapack_int)count;
+  lapack_int status = 0;
+  LAPACK_dposv("L", &order, &sides, gram, &order, rows, &order, &status);
+  return status == 0;
+}

@@ -1,0 +1,3 @@
+#include "tectum/registry.h"
+
+const TecFamily tec_control_family = {.name = "control"};

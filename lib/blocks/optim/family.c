@@ -1,0 +1,3 @@
+#include "tectum/registry.h"
+
+const TecFamily tec_optim_family = {.name = "optim"};

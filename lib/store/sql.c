@@ -1,0 +1,80 @@
+#include "store/sql.h"
+
+#include <math.h>
+
+void tec_sql_fail(TecStore *store) {
+  if (!store->failure)
+    tec_set_error(&store->failure, "%s: %s", store->path, sqlite3_errmsg(store->db));
+}
+
+sqlite3_stmt *tec_sql_next(TecStore *store, sqlite3_stmt *statement) {
+  int status = sqlite3_step(statement);
+  if (status == SQLITE_ROW) return statement;
+  if (status != SQLITE_DONE) tec_sql_fail(store);
+  sqlite3_reset(statement);
+  return NULL;
+}
+
+static void bind(sqlite3_stmt *statement, int position, char type, va_list *arguments) {
+  if (type == 'i') {
+    sqlite3_bind_int64(statement, position, va_arg(*arguments, int64_t));
+  } else if (type == 'd') {
+    sqlite3_bind_double(statement, position, va_arg(*arguments, double));
+  } else if (type == 't') {
+    sqlite3_bind_text(statement, position, va_arg(*arguments, const char *), -1, SQLITE_STATIC);
+  } else {
+    const void *bytes = va_arg(*arguments, const void *);
+    sqlite3_bind_blob64(statement, position, bytes, va_arg(*arguments, size_t), SQLITE_STATIC);
+  }
+}
+
+sqlite3_stmt *tec_sql(TecStore *store, const char *sql, const char *types, ...) {
+  if (store->failure) return NULL;
+  sqlite3_stmt *statement = g_hash_table_lookup(store->statements, sql);
+  if (!statement) {
+    if (sqlite3_prepare_v2(store->db, sql, -1, &statement, NULL) != SQLITE_OK) {
+      tec_sql_fail(store);
+      return NULL;
+    }
+    g_hash_table_insert(store->statements, (void *)sql, statement);
+  }
+  sqlite3_reset(statement);
+  va_list arguments;
+  va_start(arguments, types);
+  for (int i = 0; types[i]; i++) bind(statement, i + 1, types[i], &arguments);
+  va_end(arguments);
+  return tec_sql_next(store, statement);
+}
+
+int64_t tec_sql_integer(sqlite3_stmt *row) {
+  if (!row) return 0;
+  int64_t value = sqlite3_column_int64(row, 0);
+  sqlite3_reset(row);
+  return value;
+}
+
+double tec_sql_double(sqlite3_stmt *row, int column) {
+  return sqlite3_column_type(row, column) == SQLITE_NULL ? (double)NAN
+                                                         : sqlite3_column_double(row, column);
+}
+
+void tec_sql_script(TecStore *store, const char *sql) {
+  if (!store->failure && sqlite3_exec(store->db, sql, NULL, NULL, NULL) != SQLITE_OK)
+    tec_sql_fail(store);
+}
+
+bool tec_sql_check(TecStore *store, GError **error) {
+  if (!store->failure) return true;
+  g_propagate_error(error, g_steal_pointer(&store->failure));
+  return false;
+}
+
+void tec_sql_begin(TecStore *store) {
+  tec_sql(store, "BEGIN IMMEDIATE", "");
+}
+
+bool tec_sql_end(TecStore *store, GError **error) {
+  tec_sql(store, "COMMIT", "");
+  if (store->failure) sqlite3_exec(store->db, "ROLLBACK", NULL, NULL, NULL);
+  return tec_sql_check(store, error);
+}

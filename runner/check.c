@@ -1,0 +1,31 @@
+#include <stdio.h>
+
+#include "cli.h"
+
+static void describe(const TecStudy *study) {
+  g_autoptr(GString) text = g_string_new("");
+  g_string_append_printf(
+      text, "%s: ok; %zu variants x %zu seeds\nThe plan of %s, in the order of a step:\n",
+      study->spec->name, study->variants.count, study->seeds.count, study->variants.items[0].label);
+  TecPlan *plan = tec_study_plan(study, 0);
+  tec_plan_describe(text, plan);
+  tec_plan_free(plan);
+  fputs(text->str, stdout);
+}
+
+static int check(const Command *command, char ***words) {
+  g_autofree char *seeds = NULL;
+  g_auto(GStrv) settings = NULL;
+  const GOptionEntry options[] = {SET_OPTION(&settings), SEEDS_OPTION(&seeds), {0}};
+  g_auto(Studies) loaded = {0};
+  if (!parse_options(command, words, options, 1, SIZE_MAX) ||
+      !load_studies(&loaded, *words + 1,
+                    &(TecStudyOptions){(const char *const *)settings, seeds})) {
+    return STATUS_USAGE;
+  }
+  for (guint i = 0; i < loaded.studies->len; i++) describe(loaded.studies->pdata[i]);
+  return STATUS_OK;
+}
+
+const Command check_command = {"check", "SPEC...", "Check specs and show their plans; run nothing",
+                               check};

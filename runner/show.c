@@ -1,0 +1,38 @@
+#include "cli.h"
+#include "printer.h"
+
+static void keep_names(void *context, const char *const *names, size_t count) {
+  (void)count;
+  *(const char *const **)context = names;
+}
+
+static void print_facts(void *context, const TecCell *cells, size_t count) {
+  const char *const *names = *(const char *const **)context;
+  for (size_t i = 0; i < count; i++) {
+    g_autofree char *text = cell_for_people(&cells[i]);
+    if (*text) printf("%-14s %s\n", names[i], text);
+  }
+}
+
+static int show(const Command *command, char ***words) {
+  g_autofree char *db = NULL;
+  const GOptionEntry options[] = {DB_OPTION(&db), {0}};
+  int64_t run_id = 0;
+  if (!parse_options(command, words, options, 1, 1) || !parse_count("RUN", (*words)[1], &run_id))
+    return STATUS_USAGE;
+  g_autoptr(TecStore) store = open_store(db, false);
+  if (!store) return STATUS_USAGE;
+  g_autoptr(GError) error = NULL;
+  const char *const *names = NULL;
+  bool ok = tec_store_show(store, run_id, TEC_RUN_FACTS,
+                           (TecRows){keep_names, print_facts, (void *)&names}, &error);
+  for (TecRunPart part = TEC_RUN_METRICS; ok && part <= TEC_RUN_PROBES; part++) {
+    putchar('\n');
+    g_autoptr(Printer) printer = printer_new(FORMAT_TABLE, "");
+    ok = tec_store_show(store, run_id, part, printer_rows(printer), &error);
+  }
+  return ok ? STATUS_OK : complain(STATUS_USAGE, "%s", error->message);
+}
+
+const Command show_command = {"show", "RUN", "Show one run: its parameters, metrics and probes",
+                              show};

@@ -120,6 +120,7 @@ void tec_instance_reset(const TecInstance *instance);
 bool tec_run_is_finite(TecRun *run, bool thoroughly);
 
 // instance.c
+uint64_t tec_structure_seed(const TecRun *run);
 void tec_run_fail(TecRun *run, const char *format, ...) TEC_PRINTF(2, 3);
 // A machine that reads `variables` and then the clock of `domain`, as tec_with_clock lists them.
 TecMachine *tec_run_machine(TecRun *run, TecInstance *owner, const TecProgram *program,
@@ -160,5 +161,8 @@ void tec_observer_report(TecObserver *observer);
 // protocol.c
 TecProtocol *tec_protocol_new(TecRun *run);
 const TecPhase *tec_present_phase(const TecRun *run);
-// Derives what follows from the present phase but is no state: learning switches and tuning.
-void tec_run_refresh(TecRun *run);
+// After state is restored: derives what follows from the phase, such as the learning switches.
+void tec_protocol_resume(TecRun *run);
+
+// weights.c
+void tec_load_weights(TecRun *run);

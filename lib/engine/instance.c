@@ -16,11 +16,35 @@ const TecClock *tec_clock(const TecInstance *instance) {
   return tec_domain_of(instance->run, instance->block)->clock;
 }
 
+uint64_t tec_structure_seed(const TecRun *run) {
+  return run->plan->saved_weights.blocks.count > 0 ? run->plan->saved_weights.seed
+                                                   : run->options.seed;
+}
+
+static TecStream block_stream(const TecBlock *block, uint64_t seed, const char *purpose) {
+  TecStream root = tec_stream_from_seed(block->seeding.is_pinned ? block->seeding.seed : seed);
+  return tec_stream_named(tec_stream_named(root, block->seeding.path), purpose);
+}
+
 TecStream tec_stream(const TecInstance *instance, const char *purpose) {
-  const TecSeeding *seeding = &instance->block->seeding;
-  TecStream root =
-      tec_stream_from_seed(seeding->is_pinned ? seeding->seed : instance->run->options.seed);
-  return tec_stream_named(tec_stream_named(root, seeding->path), purpose);
+  return block_stream(instance->block, tec_structure_seed(instance->run), purpose);
+}
+
+TecStream tec_noise_stream(const TecInstance *instance, const char *purpose) {
+  return block_stream(instance->block, instance->run->options.seed, purpose);
+}
+
+const char *tec_program_command(TecInstance *instance, const char *name) {
+  size_t length = strlen(name);
+  for (const char *const *pair = instance->run->options.programs; pair && *pair; pair++) {
+    if (strncmp(*pair, name, length) == 0 && (*pair)[length] == '=') return *pair + length + 1;
+  }
+  tec_fail(instance, "it needs a program: `--objective %s=COMMAND`", name);
+  return NULL;
+}
+
+void *tec_host_context(const TecInstance *instance) {
+  return instance->run->options.host_context;
 }
 
 TecArena *tec_run_arena(const TecInstance *instance) {
@@ -169,7 +193,7 @@ TecMachine *tec_machine(TecInstance *instance, const TecProgram *program, const 
   size_t own_count = tec_program_variable_count(program) - TEC_CLOCK_VARIABLES - 1;
   return tec_run_machine(instance->run, instance, program, own_count,
                          (TecMachineSetup){(double *const *)variables, .result = result,
-                                           .stream = tec_stream(instance, purpose)});
+                                           .stream = tec_noise_stream(instance, purpose)});
 }
 
 // NOLINTNEXTLINE(readability-non-const-parameter): the machine writes to `result`.

@@ -121,12 +121,24 @@ static void tune(TecRun *run) {
   tec_run_ops(run->events[TEC_TUNE]);
 }
 
-void tec_run_refresh(TecRun *run) {
+static void refresh(TecRun *run) {
   const TecPhase *phase = tec_present_phase(run);
   for (size_t i = 0; i < run->plan->blocks.count; i++)
     run->instances[i].learns = !phase->learns || phase->learns[i];
   if (run->protocol->position->needs_tuning) tune(run);
   run->protocol->position->needs_tuning = false;
+}
+
+void tec_protocol_resume(TecRun *run) {
+  Position *position = run->protocol->position;
+  if (position->phase >= run->plan->phases.count) {
+    tec_run_fail(run, "the checkpoint is damaged");
+    return;
+  }
+  position->needs_tuning = true;
+  unsigned mode = tec_flush_denormals();
+  if (position->action == STEP) refresh(run);
+  tec_restore_float_mode(mode);
 }
 
 // Every clock shows the phase, and the trial of the innermost phase that repeats.
@@ -190,7 +202,7 @@ static Action start_trial(TecRun *run, const TecPhase *phase, Stage *stage, Posi
   position->end_step = stage->duration
                            ? clock->steps + compute_count(run, phase, stage->duration, clock->dt)
                            : UINT64_MAX;
-  tec_run_refresh(run);
+  refresh(run);
   tec_run_ops(run->events[TEC_PHASE_START]);
   tec_observe_inner_domains(run);
   tec_observer_focus(run->observer, phase);

@@ -67,6 +67,7 @@ static void build(TecRun *run) {
   prepare_instances(run);
   TEC_EACH(block, run->plan->order) build_instance(tec_instance_of(run, *block));
   if (run->error) return;
+  tec_load_weights(run);
   tec_couple_systems(run);
   run->observer = tec_observer_new(run);
   tec_assemble_steps(run);

@@ -1,6 +1,8 @@
 // One run: a plan, a seed, and all the state that changes.
 #pragma once
 
+#include <stdio.h>
+
 #include "graph/plan.h"
 
 // Where a run's results go. Every callback is required.
@@ -17,6 +19,8 @@ typedef struct {
   size_t threads;       // for use inside blocks; 0 counts as 1
   size_t memory_limit;  // in bytes; 0 for none
   TecSink sink;
+  const char *const *programs;  // "NAME=COMMAND", NULL-terminated; may be NULL
+  void *host_context;           // for tec_host_context
 } TecRunOptions;
 
 typedef struct TecRun TecRun;
@@ -31,6 +35,15 @@ bool tec_run_advance(TecRun *run, uint64_t steps);
 // Why the run failed, or NULL.
 const char *tec_run_error(const TecRun *run);
 uint64_t tec_run_steps(const TecRun *run);
+
+// Between two calls of tec_run_advance: passes the traces so far to the sink, and writes all state.
+// False if writing fails.
+bool tec_run_save(TecRun *run, FILE *file);
+// Continues a new run of the same plan and seed from there, to the same bits. If this fails, so has
+// the run.
+bool tec_run_restore(TecRun *run, FILE *file, GError **error);
+// All learned state, as the JSON that `run: {weights: FILE}` reads. The run owns it.
+const char *tec_run_weights(TecRun *run);
 
 // Values per row of a probe's trace, not counting the time.
 size_t tec_probe_width(const TecProbe *probe);

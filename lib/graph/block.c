@@ -203,6 +203,11 @@ bool tec_target_shape(const TecBlock *block, TecShape *shape) {
   return true;
 }
 
+void tec_require_program(TecBlock *block, const char *name) {
+  if (tec_names_find(block->plan->programs, name) < 0)
+    TEC_APPEND(block->plan->arena, block->plan->programs, name);
+}
+
 void tec_export(TecBlock *block, const char *name, double value) {
   TecArena *arena = block->plan->arena;
   TEC_APPEND(arena, block->plan->exports,

@@ -9,7 +9,8 @@ enum { MOST_PHASES = 10000 };
 
 typedef struct {
   const TecExpr *dt, *duration, *repeat;
-  const TecNode *name, *until, *set, *reset, *learn, *phases;
+  const TecNode *name, *until, *set, *reset, *learn, *phases, *weights;
+  bool save_weights;
 } Keys;
 
 const TecParam tec_run_keys[] = {
@@ -17,6 +18,9 @@ const TecParam tec_run_keys[] = {
     TEC_PARAM(Keys, duration, TEC_EXPRESSION, .unit = TEC_TIME,
               .help = "how long to run, unless there are phases"),
     TEC_PARAM(Keys, until, TEC_NODE, .help = "a condition on outputs that ends the run"),
+    TEC_PARAM(Keys, weights, TEC_NODE, .help = "a file of learned weights to start from"),
+    TEC_PARAM(Keys, save_weights, TEC_FLAG, .fallback = "false",
+              .help = "stores what was learned, for `tectum export --weights`"),
     {0},
 };
 
@@ -134,6 +138,8 @@ TecPhaseDrafts *tec_draft_phases(TecPlanner *planner, const TecNode *run, const 
     check_length(planner, run, &keys, true);
   }
   draft(planner, drafts, NULL, &keys);
+  planner->plan->saves_weights = keys.save_weights;
+  tec_plan_weights(planner, keys.weights);
   return drafts;
 }
 

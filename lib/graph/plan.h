@@ -1,6 +1,8 @@
 // The plan of one variant: typed blocks and links in the order they run. Read-only once made.
 #pragma once
 
+#include <jansson.h>
+
 #include "expr/select.h"
 #include "spec/spec.h"
 #include "tectum/registry.h"
@@ -114,6 +116,12 @@ typedef struct {
   double samples[2], trials[2];  // half-open ranges
 } TecMetric;
 
+// Learned state to start from, by the name of each array.
+typedef struct {
+  const TecBlock *block;
+  const json_t *states;
+} TecSavedBlock;
+
 struct TecPlan {
   TecArena *arena;
   TecReader reader;  // with the live parameters and the data files
@@ -126,6 +134,12 @@ struct TecPlan {
   TEC_LIST(TecProbe) probes;
   TEC_LIST(TecMetric) metrics;  // expressions last
   TecVariables exports;
+  TecNames programs;  // that the command line must name
+  bool saves_weights;
+  struct {
+    uint64_t seed;  // that drew the encoders and wiring they were learned on
+    TEC_LIST(TecSavedBlock) blocks;
+  } saved_weights;
 };
 
 // Plans `spec` with the parameters in the map `overrides` (may be NULL) replaced. The plan

@@ -138,6 +138,9 @@ void tec_finish_phases(TecPlanner *planner, TecPhaseDrafts *drafts);
 // By phase: whether `names` (one or a list) has it.
 bool *tec_select_phases(TecPlanner *planner, const TecNode *names);
 
+// weights.c
+void tec_plan_weights(TecPlanner *planner, const TecNode *node);
+
 // observers.c
 void tec_plan_probes(TecPlanner *planner, const TecNode *probes);
 void tec_plan_metrics(TecPlanner *planner, const TecNode *metrics);

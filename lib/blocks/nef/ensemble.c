@@ -346,7 +346,7 @@ static void build(TecInstance *instance) {
       .config = config,
       .clock = tec_clock(instance),
       .curve = {(TecNeuronModel)config->model, config->tau_rc, config->tau_ref},
-      .stream = tec_stream(instance, "spikes"),
+      .stream = tec_noise_stream(instance, "spikes"),
       .padded = tec_padded(neurons),
       .in = tec_input(instance, IN),
       .direct = tec_input_connected(block, DIRECT_IN) ? tec_input(instance, DIRECT_IN) : NULL,

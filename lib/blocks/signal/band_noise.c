@@ -101,7 +101,7 @@ static void build(TecInstance *instance) {
                       size};
   for (size_t channel = 0; channel < size; channel++) {
     double *row = self->coefficients + channel * width;
-    tec_random_normal(tec_stream(instance, "coefficients"), channel, 0, width, row);
+    tec_random_normal(tec_noise_stream(instance, "coefficients"), channel, 0, width, row);
     double scale = sqrt(2 / tec_dot(row, row, width));
     for (size_t i = 0; i < width; i++) row[i] *= scale;
   }

@@ -49,9 +49,9 @@ static void draw(void *data) {
 static void build(TecInstance *instance) {
   const TecBlock *block = tec_block(instance);
   Noise *self = TEC_SELF(instance, Noise);
-  *self =
-      (Noise){tec_params(instance),    tec_clock(instance),       tec_stream(instance, "noise"),
-              tec_output(instance, 0), tec_output_size(block, 0), tec_given(block, "intensity")};
+  *self = (Noise){
+      tec_params(instance),    tec_clock(instance),       tec_noise_stream(instance, "noise"),
+      tec_output(instance, 0), tec_output_size(block, 0), tec_given(block, "intensity")};
   tec_on(instance, TEC_RESPOND, draw, self);
 }
 

@@ -90,6 +90,8 @@ const uint32_t *tec_input_selection(const TecBlock *block, size_t input);
 void tec_await_target(TecBlock *block);
 // The shape that the main output must have at the end of its connection, if known.
 bool tec_target_shape(const TecBlock *block, TecShape *shape);
+// Declares that the block runs the external program which the command line gives this name.
+void tec_require_program(TecBlock *block, const char *name);
 // Offers a number to phases as `block.name`, such as how many episodes a data set has.
 void tec_export(TecBlock *block, const char *name, double value);
 

@@ -68,7 +68,16 @@ const TecBlock *tec_block(const TecInstance *instance);
 // This run's copy of the configuration, in which phases change the tunable numbers.
 const void *tec_params(const TecInstance *instance);
 const TecClock *tec_clock(const TecInstance *instance);
+// For what makes the network: encoders, wiring, initial weights. A run that starts from saved
+// weights draws these as the run that learned them did.
 TecStream tec_stream(const TecInstance *instance, const char *purpose);
+// For noise, stimuli and shuffling, which always follow the run's own seed.
+TecStream tec_noise_stream(const TecInstance *instance, const char *purpose);
+// The command behind a name from tec_require_program; NULL, after failing the run, if there is
+// none.
+const char *tec_program_command(TecInstance *instance, const char *name);
+// What the program that hosts the run passed for its own block types.
+void *tec_host_context(const TecInstance *instance);
 TecArena *tec_run_arena(const TecInstance *instance);
 // Whether the present phase lets this block learn.
 bool tec_learning(const TecInstance *instance);

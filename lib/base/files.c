@@ -9,7 +9,7 @@
 
 struct TecFiles {
   TecArena *arena;
-  GHashTable *by_path;
+  GHashTable *by_path, *parsed;
   GMutex lock;
   bool sealed;
 };
@@ -18,6 +18,7 @@ TecFiles *tec_files_new(void) {
   TecFiles *files = g_new0(TecFiles, 1);
   files->arena = tec_arena_new();
   files->by_path = g_hash_table_new(g_str_hash, g_str_equal);
+  files->parsed = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
   g_mutex_init(&files->lock);
   return files;
 }
@@ -26,6 +27,7 @@ void tec_files_free(TecFiles *files) {
   if (!files) return;
   g_mutex_clear(&files->lock);
   g_hash_table_destroy(files->by_path);
+  g_hash_table_destroy(files->parsed);
   tec_arena_free(files->arena);
   g_free(files);
 }
@@ -37,7 +39,7 @@ static const TecFile *adopt(TecFiles *files, const char *path, char *bytes, size
   tec_arena_defer(files->arena, g_free, sha256);
   char *key = tec_format(files->arena, "%s", path);
   TecFile *file = TEC_NEW(files->arena, TecFile);
-  *file = (TecFile){{key, bytes, length}, sha256};
+  *file = (TecFile){{key, bytes, length}, sha256, files};
   g_hash_table_insert(files->by_path, key, file);
   return file;
 }
@@ -75,4 +77,16 @@ const TecFile *tec_files_read(TecFiles *files, const char *path, TecDiagnostics 
   }
   tec_error(diagnostics, place, "cannot read `%s`: %s", path, error ? error->message : reason);
   return NULL;
+}
+
+const void *tec_file_parsed(const TecSource *source, const char *key, TecParse *parse,
+                            const void *context) {
+  TecFiles *files = ((const TecFile *)source)->owner;
+  G_GNUC_UNUSED g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&files->lock);
+  g_autofree char *name = g_strdup_printf("%p %s", (const void *)source, key);
+  const void *parsed = g_hash_table_lookup(files->parsed, name);
+  if (parsed) return parsed;
+  parsed = parse(files->arena, source, context);
+  g_hash_table_insert(files->parsed, g_steal_pointer(&name), (void *)parsed);
+  return parsed;
 }

@@ -8,6 +8,7 @@ typedef struct TecFiles TecFiles;
 typedef struct {
   TecSource source;
   const char *sha256;
+  TecFiles *owner;
 } TecFile;
 
 TecFiles *tec_files_new(void);
@@ -20,3 +21,9 @@ void tec_files_seal(TecFiles *files);
 // The file, owned by `files`; NULL after reporting why at `place`. Safe from any thread.
 const TecFile *tec_files_read(TecFiles *files, const char *path, TecDiagnostics *diagnostics,
                               TecPlace place);
+
+// What `parse` makes of a file from tec_files_read, computed once for each `key` and then shared.
+// `parse` allocates in the arena it is given. Safe from any thread.
+typedef const void *TecParse(TecArena *arena, const TecSource *source, const void *context);
+const void *tec_file_parsed(const TecSource *source, const char *key, TecParse *parse,
+                            const void *context);

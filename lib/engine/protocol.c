@@ -233,6 +233,7 @@ static Action take_steps(TecRun *run, const Stage *stage, const Position *positi
 }
 
 static Action end_trial(TecRun *run, const TecPhase *phase, const Stage *stage) {
+  if (!phase->parent) tec_run_ops(run->events[TEC_RUN_END]);
   if (!phase->parent) tec_observer_last_sample(run->observer);
   tec_observer_close(run->observer, phase, stage->cursor->total);
   stage->cursor->trial++;

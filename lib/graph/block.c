@@ -208,6 +208,13 @@ void tec_require_program(TecBlock *block, const char *name) {
     TEC_APPEND(block->plan->arena, block->plan->programs, name);
 }
 
+bool tec_has_phase(const TecBlock *block, const char *name) {
+  TEC_EACH(phase, block->plan->phases) {
+    if (strcmp((*phase)->name, name) == 0) return true;
+  }
+  return false;
+}
+
 void tec_export(TecBlock *block, const char *name, double value) {
   TecArena *arena = block->plan->arena;
   TEC_APPEND(arena, block->plan->exports,

@@ -92,6 +92,8 @@ void tec_await_target(TecBlock *block);
 bool tec_target_shape(const TecBlock *block, TecShape *shape);
 // Declares that the block runs the external program which the command line gives this name.
 void tec_require_program(TecBlock *block, const char *name);
+// Whether the spec has a phase of this name. Valid from `check` on.
+bool tec_has_phase(const TecBlock *block, const char *name);
 // Offers a number to phases as `block.name`, such as how many episodes a data set has.
 void tec_export(TecBlock *block, const char *name, double value);
 

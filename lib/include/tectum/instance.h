@@ -55,6 +55,7 @@ typedef enum {
   TEC_TUNE,         // before the first step, and whenever a phase has changed parameters
   TEC_PHASE_START,  // before the first step of each phase that has no phases inside
   TEC_PHASE_END,    // after its last step
+  TEC_RUN_END,      // after the last phase
   TEC_STAGE_COUNT,
 } TecStage;
 

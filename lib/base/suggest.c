@@ -33,7 +33,7 @@ const char *tec_suggest(TecArena *arena, const char *name, TecNames choices) {
   size_t least = (strlen(name) + 1) / 3 + 1;
   TEC_EACH(choice, choices) {
     size_t distance = edit_distance(name, *choice);
-    if (distance < least) {
+    if (distance < least || (nearest && distance == least && g_str_has_prefix(name, *choice))) {
       least = distance;
       nearest = *choice;
     }

@@ -91,7 +91,9 @@ struct TecRun {
   jmp_buf out_of_memory;
   TecInstance *instances;  // by block
   TecDomain *domains;      // by group
-  double **lives;
+  double **lives;          // by slot, as are the next two
+  TecMachine **live_defaults;
+  uint64_t *live_setters;  // state: how many of the present phases set it
   TEC_LIST(TecState *) states;
   TEC_LIST(const double *) watched_values;    // of small arrays, checked in every step
   TEC_LIST(const TecState *) watched_arrays;  // large ones, checked less often
@@ -125,6 +127,11 @@ void tec_run_fail(TecRun *run, const char *format, ...) TEC_PRINTF(2, 3);
 // A machine that reads `variables` and then the clock of `domain`, as tec_with_clock lists them.
 TecMachine *tec_run_machine(TecRun *run, TecInstance *owner, const TecProgram *program,
                             size_t own_count, TecMachineSetup setup);
+
+// lives.c
+void tec_prepare_lives(TecRun *run);
+// Recomputes those that no phase sets at present and whose default reads others.
+void tec_update_following_lives(const TecRun *run);
 
 // gather.c
 void tec_allocate_outputs(TecInstance *instance);

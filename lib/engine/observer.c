@@ -151,6 +151,7 @@ TecObserver *tec_observer_new(TecRun *run) {
     observer->meters[i] = (Meter){metric, instance, instance->measure,
                                   tec_raw_state(instance, "window", sizeof(Window), TEC_LASTING)};
     if (metric->per_trial) tec_instance_keep_initial(instance);
+    if (metric->probe == SIZE_MAX) continue;
     TEC_APPEND(run->arena, observer->samplers[metric->probe].meters, observer->meters[i]);
   }
   return observer;
@@ -187,6 +188,7 @@ void tec_observer_close(TecObserver *observer, const TecPhase *phase, uint64_t t
     const Meter *meter = &observer->meters[i];
     if (!meter->plan || !meter->plan->phases[phase->index] || !meter->window->is_open) continue;
     meter->window->is_open = false;
+    if (meter->plan->probe == SIZE_MAX) meter->measure.sample(meter->measure.self, 0);
     if (!meter->plan->per_trial) continue;
     double value = meter->measure.finish(meter->measure.self);
     tec_instance_reset(meter->instance);

@@ -168,13 +168,16 @@ static Action enter(TecRun *run, const TecPhase *phase, Stage *stage) {
   stage->cursor->trials = stage->repeat ? compute_count(run, phase, stage->repeat, 0) : 1;
   for (size_t i = 0; i < phase->settings.count; i++) {
     memcpy(stage->settings[i].outside, stage->settings[i].live, stage->settings[i].bytes);
+    run->live_setters[phase->settings.items[i].slot]++;
   }
   return START_TRIAL;
 }
 
-static Action leave(const TecPhase *phase, const Stage *stage, Position *position) {
+static Action leave(TecRun *run, const TecPhase *phase, const Stage *stage, Position *position) {
   for (size_t i = 0; i < phase->settings.count; i++) {
     memcpy(stage->settings[i].live, stage->settings[i].outside, stage->settings[i].bytes);
+    run->live_setters[phase->settings.items[i].slot]--;
+    tec_update_following_lives(run);
     position->needs_tuning = true;
   }
   if (!phase->parent) return FINISHED;
@@ -183,12 +186,13 @@ static Action leave(const TecPhase *phase, const Stage *stage, Position *positio
 }
 
 static Action start_trial(TecRun *run, const TecPhase *phase, Stage *stage, Position *position) {
-  if (stage->cursor->trial == stage->cursor->trials) return leave(phase, stage, position);
+  if (stage->cursor->trial == stage->cursor->trials) return leave(run, phase, stage, position);
   set_clocks(run, phase, phase);
   for (size_t i = 0; i < phase->settings.count; i++) {
     const Setting *setting = &stage->settings[i];
     tec_machine_run(setting->machine);
     memcpy(setting->live, setting->fresh, setting->bytes);
+    tec_update_following_lives(run);
     position->needs_tuning = true;
   }
   TEC_EACH(block, phase->resets) tec_instance_reset(tec_instance_of(run, *block));

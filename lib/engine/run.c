@@ -22,19 +22,6 @@ static void prepare_domains(TecRun *run) {
   }
 }
 
-static void prepare_lives(TecRun *run) {
-  run->lives = TEC_NEW_ARRAY(run->arena, double *, run->plan->reader.lives.count);
-  TecStream params = tec_stream_named(tec_stream_from_seed(run->options.seed), "params:");
-  for (size_t slot = 0; slot < run->plan->reader.lives.count; slot++) {
-    const TecLive *live = &run->plan->reader.lives.items[slot];
-    run->lives[slot] = tec_run_state(
-        run, NULL, live->path, tec_shape_size(live->shape) * sizeof(double), TEC_LASTING, false);
-    TecMachineSetup setup = {.result = run->lives[slot],
-                             .stream = tec_stream_named(params, live->path)};
-    tec_machine_run(tec_run_machine(run, NULL, live->initial, 0, setup));
-  }
-}
-
 static void prepare_instances(TecRun *run) {
   TecArena *arena = run->arena;
   run->instances = TEC_NEW_ARRAY(arena, TecInstance, run->plan->blocks.count);
@@ -63,7 +50,7 @@ static void build_instance(TecInstance *instance) {
 
 static void build(TecRun *run) {
   prepare_domains(run);
-  prepare_lives(run);
+  tec_prepare_lives(run);
   prepare_instances(run);
   TEC_EACH(block, run->plan->order) build_instance(tec_instance_of(run, *block));
   if (run->error) return;

@@ -120,7 +120,8 @@ static bool lower(Chain *chain, const TecLowering *rule) {
                      tec_suggest(planner->arena, chosen->text, known));
   }
   const char *name =
-      tec_format(planner->arena, "%s:%s", chain->name, rule->when ? rule->when : type->name);
+      tec_format(planner->arena, "%s:%s", chain->name,
+                 rule->when && (rule->bare || rule->takes[0]) ? rule->when : type->name);
   TecBlock *block = tec_planner_block(planner, chain->frame, type, name, definition);
   tec_block_load(block, TYPE_KEY, chain->path);
   if (block->inputs.count == 0) return false;

@@ -82,6 +82,17 @@ bool tec_read_copies(TecPlanner *planner, const TecFrame *frame, const TecNode *
                    TEC_MOST_BLOCKS);
 }
 
+// `{$word: [a, b]}` holds if each word is among those listed beside it.
+static bool words_match(TecArena *arena, const TecNode *condition) {
+  TEC_EACH(item, condition->children) {
+    bool found = false;
+    TEC_EACH(word, tec_node_as_list(arena, item->value)->children)
+      found |= g_ascii_strcasecmp(word->value->text, item->key->text) == 0;
+    if (!found) return false;
+  }
+  return true;
+}
+
 const TecNode *tec_bind_copy(TecPlanner *planner, const TecFrame *frame, const TecNode *node,
                              TecCopies copies, size_t index) {
   TecReader *reader = planner->reader;
@@ -90,7 +101,11 @@ const TecNode *tec_bind_copy(TecPlanner *planner, const TecFrame *frame, const T
       copies.is_array ? tec_scope_indexed(reader, frame->scope, index) : frame->scope;
   const TecNode *condition = tec_bind(reader, tec_node_get(node, "if"), scope);
   double holds = 1;
-  if (condition) tec_load_value(reader, condition, (TecParam){"if", .kind = TEC_NUMBER}, &holds);
+  if (condition && condition->kind == TEC_NODE_MAP) {
+    holds = words_match(planner->arena, condition);
+  } else if (condition) {
+    tec_load_value(reader, condition, (TecParam){"if", .kind = TEC_NUMBER}, &holds);
+  }
   reader->in_seconds = frame->group->in_seconds;
   return holds != 0 ? tec_bind(reader, node, scope) : NULL;
 }

@@ -154,6 +154,19 @@ static const TecProbe *tap_probe(TecPlanner *planner, TecSocket *input, const Te
   return probe;
 }
 
+// Weights are read where they are, since a probe would copy them in every step.
+static bool tap_weights(TecPlanner *planner, TecSocket *input, const TecNode *node) {
+  TecEndpoints from = tec_resolve(planner, planner->top, node, false);
+  if (from.count == 0) return false;
+  if (from.items[0].socket->port.kind != TEC_WEIGHTS) {
+    return tec_error(planner->diagnostics, node->place,
+                     "`%s` needs weights, such as `name.weights` of a named connection",
+                     input->block->type->name);
+  }
+  tec_link(planner, from.items[0], (TecEndpoint){.socket = input}, input->block->path, node->place);
+  return true;
+}
+
 static void read_range(TecPlanner *planner, const TecExpr *expr, double range[2]) {
   range[0] = 0;
   range[1] = INFINITY;
@@ -235,6 +248,11 @@ static void plan_metric(TecPlanner *planner, TecMetric *metric, const TecNode *n
     if (!name && input->port.flags & TEC_REQUIRED && !block->is_broken) {
       tec_block_error(block, NULL, "`%s` needs `%s`: %s", type->name, input->port.name,
                       input->port.help);
+    }
+    if (name && input->port.kind == TEC_WEIGHTS) {
+      block->is_broken |= !tap_weights(planner, input, name);
+      metric->probe = SIZE_MAX;
+      continue;
     }
     const TecProbe *probe = name ? tap_probe(planner, input, name) : NULL;
     block->is_broken |= !probe && (name || input->port.flags & TEC_REQUIRED);

@@ -109,7 +109,7 @@ typedef struct {
   const char *name;
   const TecBlock *block;      // NULL for an expression of other metrics
   const TecProgram *formula;  // sees the metrics before it
-  size_t probe;               // whose samples drive it
+  size_t probe;               // whose samples drive it; SIZE_MAX to sample as each window closes
   const bool *phases;         // by phase: whether each trial of it is a window
   bool per_trial;
   double first_step, end_step;   // within a window

@@ -12,6 +12,7 @@ typedef struct {
   TecShape shape;
   int time_power;
   const TecProgram *initial;  // its value outside those phases
+  bool follows;               // that value depends on live parameters before it
 } TecLive;
 
 typedef struct {

@@ -88,10 +88,10 @@ static bool is_set(const TecReader *reader, const char *path) {
 
 const TecExpr *tec_make_live(TecReader *reader, const char *path, const TecExpr *expr) {
   if (!expr || !is_set(reader, path)) return expr;
-  TecCompilation compilation = tec_reader_compilation(reader, TEC_ALLOW_DRAWS);
+  TecCompilation compilation = tec_reader_compilation(reader, TEC_ALLOW_DRAWS | TEC_ALLOW_LIVES);
   const TecProgram *initial = tec_compile(&compilation, expr);
   TecLive live = {path, initial ? tec_program_shape(initial) : TEC_SCALAR, expr->time_power,
-                  initial};
+                  initial, expr->has_live};
   TEC_APPEND(reader->arena, reader->lives, live);
   if (!initial) return NULL;
   return tec_expr_finish(

@@ -22,6 +22,8 @@ typedef struct {
   double *values;
   const size_t *starts;
   const uint32_t *targets;
+  const struct TecArrivals
+      *arrivals;  // the spikes that reach the synapses; NULL if it carries none
 } TecWeights;
 
 // Neurons that represent a vector, as decoders see them.

@@ -80,3 +80,9 @@ int shell(Folder *folder, const char *format, ...) TEC_PRINTF(2, 3);
 void start_tests(int *argc, char ***argv);
 // Registers a test under its function's name.
 #define ADD_TEST(function) g_test_add_func("/" #function, function)
+
+// The probe's values, row after row, must be exactly these.
+#define assert_values(result, probe, ...)                           \
+  check_values(trace(result, probe), (const double[]){__VA_ARGS__}, \
+               G_N_ELEMENTS(((const double[]){__VA_ARGS__})), G_STRLOC)
+void check_values(Trace actual, const double *expected, size_t count, const char *where);

@@ -171,3 +171,14 @@ void check_close(double actual, double expected, double tolerance, const char *w
     g_error("%s: %.17g is not within %g of %.17g", where, actual, tolerance, expected);
   }
 }
+
+void check_values(Trace actual, const double *expected, size_t count, const char *where) {
+  g_autoptr(GString) text = g_string_new("");
+  bool same = actual.rows * actual.width == count;
+  for (size_t i = 0; i < actual.rows * actual.width; i++) {
+    double value = value_at(actual, i / actual.width, i % actual.width);
+    g_string_append_printf(text, " %.17g", value);
+    same = same && value == expected[i];
+  }
+  if (!same) g_error("%s: the values are%s", where, text->str);
+}

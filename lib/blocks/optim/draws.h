@@ -12,7 +12,7 @@ typedef struct {
 } TecDraws;
 
 static inline TecDraws tec_draws(const TecInstance *instance, const char *purpose) {
-  return (TecDraws){tec_stream(instance, purpose), tec_clock(instance)};
+  return (TecDraws){tec_noise_stream(instance, purpose), tec_clock(instance)};
 }
 
 // Call before a step's first draw, so that the draws depend on the step alone.

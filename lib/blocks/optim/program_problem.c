@@ -149,6 +149,7 @@ TecProblem tec_program_problem(TecInstance *instance, const char *name, const ch
                     dimensions,
                     .questions = {-1, -1},
                     .question = tec_buffer(instance, dimensions + 1, sizeof(TecNumberText))};
+  if (!command) return (TecProblem){evaluate, self};
   int answers[2] = {-1, -1};
   bool has_pipes = pipe2(self->questions, O_CLOEXEC) == 0 && pipe2(answers, O_CLOEXEC) == 0 &&
                    fcntl(self->questions[1], F_SETFL, O_NONBLOCK) == 0;

@@ -44,9 +44,9 @@ static void respond(void *data) {
 
 static void build(TecInstance *instance) {
   Points *self = TEC_SELF(instance, Points);
-  *self =
-      (Points){tec_params(instance), tec_input_or(instance, 0, INFINITY),
-               tec_output_batch(instance, 0), tec_stream(instance, "points"), tec_clock(instance)};
+  *self = (Points){tec_params(instance), tec_input_or(instance, 0, INFINITY),
+                   tec_output_batch(instance, 0), tec_noise_stream(instance, "points"),
+                   tec_clock(instance)};
   tec_on(instance, TEC_RESPOND, respond, self);
 }
 

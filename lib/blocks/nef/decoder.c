@@ -6,6 +6,7 @@
 #include <string.h>
 
 #include "blocks/signal/matrix.h"
+#include "numeric/gram.h"
 #include "numeric/linalg.h"
 #include "numeric/vector.h"
 
@@ -141,9 +142,11 @@ static void fit(TecInstance *instance, TecPopulation *population, double *decode
     size_t rows = MIN(count - first, ROWS_AT_ONCE);
     population->rates(population, points + first * population->dimensions, rows, rates);
     keep_peaks(peaks, rates, rows, stride);
-    tec_gram_add(gram, neurons, rates, rows, stride);
-    tec_cross_add(decoders, config->decoded, neurons, targets + first * config->decoded, rates,
-                  rows, stride);
+    tec_padded_gram_add(gram, neurons, rates, rows);
+    for (size_t row = 0; row < rows; row++) {
+      tec_add_outer(decoders, config->decoded, neurons, neurons, 1,
+                    targets + (first + row) * config->decoded, rates + row * stride);
+    }
   }
   double sigma = 0;
   for (size_t i = 0; i < neurons; i++)

@@ -4,8 +4,12 @@
 #include <gsl/gsl_errno.h>
 #include <lapack.h>
 
+// Only the pthread build of OpenBLAS has a pool, whose idle threads spin on cores that runs need.
+extern int blas_thread_shutdown_(void) __attribute__((weak));
+
 void tec_numeric_init(void) {
   openblas_set_num_threads(1);
+  if (blas_thread_shutdown_) blas_thread_shutdown_();
   gsl_set_error_handler_off();
 }
 

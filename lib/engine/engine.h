@@ -79,6 +79,11 @@ typedef struct {
   TecOps step, observe;
 } TecDomain;
 
+// In seconds of the wall clock.
+typedef struct {
+  double alone_until, gain;
+} TecThreadAccount;
+
 typedef struct TecObserver TecObserver;
 typedef struct TecProtocol TecProtocol;
 
@@ -89,6 +94,8 @@ struct TecRun {
   size_t bytes_used;
   double *scratch;  // while building
   jmp_buf out_of_memory;
+  bool lacked_memory;
+  TecThreadAccount thread_account;
   TecInstance *instances;  // by block
   TecDomain *domains;      // by group
   double **lives;          // by slot, as are the next two

@@ -2,7 +2,6 @@
 #include <string.h>
 
 #include "engine/engine.h"
-#include "numeric/vector.h"
 
 const TecBlock *tec_block(const TecInstance *instance) {
   return instance->block;
@@ -128,26 +127,6 @@ void tec_fail(TecInstance *instance, const char *format, ...) {
   tec_run_fail(instance->run, "block `%s` at t = %.12g%s: %s", instance->block->path,
                tec_domain_time(whole, whole->clock->steps), whole->group->in_seconds ? " s" : "",
                text);
-}
-
-size_t tec_threads(const TecInstance *instance) {
-  return MAX(instance->run->options.threads, 1);
-}
-
-void tec_parallel(const TecInstance *instance, size_t tasks, void (*run)(void *self, size_t task),
-                  void *self) {
-  int threads = (int)MIN(tec_threads(instance), tasks);
-  if (threads <= 1) {
-    for (size_t task = 0; task < tasks; task++) run(self, task);
-    return;
-  }
-#pragma omp parallel num_threads(threads)
-  {
-    unsigned mode = tec_flush_denormals();
-#pragma omp for schedule(static) nowait
-    for (size_t task = 0; task < tasks; task++) run(self, task);
-    tec_restore_float_mode(mode);
-  }
 }
 
 static const char *locate(TecArena *arena, TecPlace place, const char *message) {

@@ -63,7 +63,11 @@ static void build(TecRun *run) {
 }
 
 static void build_or_run_out(TecRun *run) {
-  if (setjmp(run->out_of_memory) == 0) build(run);
+  if (setjmp(run->out_of_memory) == 0) {
+    build(run);
+  } else {
+    run->lacked_memory = true;
+  }
 }
 
 TecRun *tec_run_new(const TecPlan *plan, const TecRunOptions *options) {
@@ -83,6 +87,10 @@ void tec_run_free(TecRun *run) {
 
 const char *tec_run_error(const TecRun *run) {
   return run->error;
+}
+
+bool tec_run_lacked_memory(const TecRun *run) {
+  return run->lacked_memory;
 }
 
 uint64_t tec_run_steps(const TecRun *run) {

@@ -34,6 +34,8 @@ void tec_run_free(TecRun *run);
 bool tec_run_advance(TecRun *run, uint64_t steps);
 // Why the run failed, or NULL.
 const char *tec_run_error(const TecRun *run);
+// Whether it failed while being built because an array would have passed `memory_limit`.
+bool tec_run_lacked_memory(const TecRun *run);
 uint64_t tec_run_steps(const TecRun *run);
 
 // Between two calls of tec_run_advance: passes the traces so far to the sink, and writes all state.

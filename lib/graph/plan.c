@@ -73,6 +73,7 @@ TecPlan *tec_plan_new(const TecSpec *spec, const TecNode *overrides, const TecRe
   TecArena *arena = tec_arena_new();
   TecPlan *plan = TEC_NEW(arena, TecPlan);
   plan->arena = arena;
+  plan->registry = registry;
   plan->reader = (TecReader){arena, diagnostics, spec->files, .set_paths = tec_table_new(arena)};
   TecGroup *whole = TEC_NEW(arena, TecGroup);
   *whole = (TecGroup){"", .domain = whole, .steps = 1};

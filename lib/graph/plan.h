@@ -135,6 +135,8 @@ struct TecPlan {
   TEC_LIST(TecMetric) metrics;  // expressions last
   TecVariables exports;
   TecNames programs;  // that the command line must name
+  const TecRegistry *registry;
+  TEC_LIST(const TecFamily *) objective_families;  // whose objectives it uses
   bool saves_weights;
   struct {
     uint64_t seed;  // that drew the encoders and wiring they were learned on

@@ -3,13 +3,6 @@
 
 #include "tectum/instance.h"
 
-#define TEC_PORTS(...) \
-  (const TecPort[]) {  \
-    __VA_ARGS__, {     \
-      0                \
-    }                  \
-  }
-
 #define TEC_SIZE_PARAM(Struct) \
   TEC_PARAM(Struct, size, TEC_SHAPE, .help = "a length or a shape; by default that of the input")
 

@@ -30,6 +30,13 @@ typedef struct {
   const char *help;
 } TecPort;
 
+#define TEC_PORTS(...) \
+  (const TecPort[]) {  \
+    __VA_ARGS__, {     \
+      0                \
+    }                  \
+  }
+
 typedef struct TecBlock TecBlock;        // a block in a plan: one per variant, then read-only
 typedef struct TecInstance TecInstance;  // a block in a run: one per seed
 

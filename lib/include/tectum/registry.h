@@ -35,11 +35,19 @@ typedef struct {
   const char *rename;                    // if set, the parameter that takes[0] becomes
 } TecLowering;
 
+// A function to minimise, for `{type: objective, plugin: NAME}`. Several threads call it at once.
+typedef struct {
+  const char *name;  // NULL ends a table
+  double (*value)(const double *x, size_t dimensions);
+} TecObjective;
+
 // Each table may be NULL.
 typedef struct {
   const char *name;
   const TecBlockType *const *blocks, *const *metrics;  // NULL-terminated
   const TecLowering *lowerings;
+  const TecObjective *objectives;
+  const char *sha256;  // of the plugin's file, set as it is loaded; NULL for other families
 } TecFamily;
 
 // The text of a file that defines the module `name`.

@@ -201,6 +201,7 @@ static TecFrame *open_frame(TecPlanner *planner, const TecFrame *outer, const ch
   TecArena *arena = planner->arena;
   TecGroup *group = tec_copy(arena, outer->group, sizeof *group);
   group->path = tec_format(arena, "%s%s", outer->prefix, name);
+  group->module = definition->key->text;
   group->parent = outer->group;
   group->index = planner->plan->groups.count;
   group->control = NULL;

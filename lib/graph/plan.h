@@ -39,7 +39,8 @@ struct TecLink {
 
 // The whole model, or one instance of a module.
 typedef struct TecGroup {
-  const char *path;  // "" for the whole model
+  const char *path;    // "" for the whole model
+  const char *module;  // the name of its type; NULL for the whole model
   const struct TecGroup *parent;
   const struct TecGroup *domain;  // the nearest group with a clock: itself or an ancestor
   size_t index;

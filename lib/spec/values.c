@@ -1,8 +1,9 @@
 // Nodes as expressions, statements, names and files.
 #include <string.h>
 
+#include "data/table.h"
 #include "expr/lexer.h"
-#include "spec/reader.h"
+#include "spec/params.h"
 
 TecCompilation tec_reader_compilation(const TecReader *reader, unsigned allow) {
   return (TecCompilation){reader->arena, reader->diagnostics, .allow = allow};
@@ -24,7 +25,51 @@ static const TecExpr *read_list(TecReader *reader, const TecNode *list) {
   return tec_expr_within_limits(reader->diagnostics, tec_expr_finish(reader->arena, node));
 }
 
+static const TecExpr *copy_columns(TecArena *arena, TecPlace place, const TecTable *table,
+                                   TecColumns columns) {
+  double *values = TEC_NEW_ARRAY(arena, double, table->rows *columns.count);
+  double *next = values;
+  for (size_t row = 0; row < table->rows; row++) {
+    TEC_EACH(column, columns) *next++ = table->values[row * table->columns + *column];
+  }
+  return tec_expr_array(
+      arena, place,
+      columns.count == 1 ? TEC_VECTOR(table->rows) : TEC_MATRIX(table->rows, columns.count),
+      values);
+}
+
+// `{file: PATH}`, or with `columns` only those.
+static const TecExpr *read_array(TecReader *reader, const TecNode *map) {
+  typedef struct {
+    const TecSource *file;
+    TecNames columns;
+  } Keys;
+  static const TecParam NAME[] = {{"name", .kind = TEC_TEXT, .required = true, .help = ""}, {0}};
+  static const TecParam KEYS[] = {
+      TEC_PARAM(Keys, file, TEC_FILE, .required = true, .help = "a table of numbers"),
+      TEC_PARAM(Keys, columns, TEC_GROUPS, .fields = NAME, .size = sizeof(const char *)),
+      {0},
+  };
+  Keys keys = {0};
+  if (!tec_load_params(reader, map, KEYS, &keys, (TecLoading){"an array", .place = map->place}))
+    return NULL;
+  const TecTable *table = tec_read_table(keys.file, reader->diagnostics);
+  if (!table) return NULL;
+  TecColumns columns = {0};
+  TecProblem problem = {0};
+  if (!tec_pick_columns(reader->arena, table, keys.columns, &columns, &problem)) {
+    tec_error(reader->diagnostics, tec_node_get(map, "columns")->place, "%s", problem.message);
+    return NULL;
+  }
+  bool takes_all = columns.count == 0;
+  if (takes_all) columns = tec_other_columns(reader->arena, table, columns);
+  if (!tec_check_columns(table, columns, reader->diagnostics)) return NULL;
+  return takes_all ? tec_expr_array(reader->arena, map->place, table->shape, table->values)
+                   : copy_columns(reader->arena, map->place, table, columns);
+}
+
 const TecExpr *tec_read_expression(TecReader *reader, const TecNode *node) {
+  if (tec_node_item(node, "file")) return read_array(reader, node);
   if (node->kind == TEC_NODE_LIST) return read_list(reader, node);
   if (!tec_node_expect(reader->diagnostics, node, TEC_NODE_SCALAR, "a number or expression")) {
     return NULL;

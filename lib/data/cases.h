@@ -1,0 +1,31 @@
+// Labelled time series of any lengths: .ts files, and tables with one case a row (UCR's .tsv).
+#pragma once
+
+#include "data/text.h"
+
+typedef struct {
+  const double *values;  // length x channels
+  size_t length;
+  const char *label;  // numbers in one spelling, so that 1.0 is 1
+} TecCase;
+
+typedef TEC_LIST(TecCase) TecCaseList;
+
+typedef struct {
+  TecCaseList cases;
+  size_t channels;
+  TecProblem problem;
+} TecCases;
+
+// Parses a file from tec_files_read, once however often it is asked. `label` names the column of
+// labels in a table; if NULL, it is the one called label or class, or a column of words at either
+// end, or else the first. NULL after reporting why.
+const TecCases *tec_read_cases(const TecSource *source, const char *label,
+                               TecDiagnostics *diagnostics);
+// The distinct labels in order: numbers by value, then words.
+TecNames tec_list_classes(TecArena *arena, TecCaseList cases);
+
+// For the readers of each format.
+const char *tec_label_of(TecArena *arena, const TecCell *cell);
+bool tec_is_ts(TecLines lines);
+void tec_parse_ts(TecArena *arena, TecLines lines, TecCases *set);

@@ -1,0 +1,271 @@
+#include "data/rows.h"
+
+#include <string.h>
+
+// The layout is judged on the first rows. From `TELLING_ROWS` on, a pattern is no coincidence.
+enum { SAMPLE_ROWS = 64, TELLING_ROWS = 8, TELLING_COLUMNS = 5 };
+
+static size_t span_length(TecSpan span) {
+  return (size_t)(span.end - span.start);
+}
+
+static void add_cell(TecRows *rows, TecSpan text) {
+  if (rows->count == rows->cell_room.count) TEC_APPEND(rows->arena, rows->cell_room, (TecCell){0});
+  TecCell *cell = &rows->cell_room.items[rows->count++];
+  *cell = tec_read_cell(text);
+  if (cell->kind != TEC_CELL_EMPTY) rows->filled = rows->count;
+}
+
+static void add_unquoted_cell(void *text, size_t length, void *data) {
+  TecRows *rows = data;
+  if (length) memcpy(rows->text_end, text, length);
+  rows->text_end += length;
+  if (length || rows->separator != ' ')
+    add_cell(rows, (TecSpan){rows->text_end - length, rows->text_end});
+}
+
+static void split_quoted(TecRows *rows, TecSpan line) {
+  size_t length = span_length(line);
+  if (length > rows->text_capacity) {
+    rows->text_capacity = 2 * length;
+    rows->text_room = g_realloc(rows->text_room, rows->text_capacity);
+  }
+  rows->text_end = rows->text_room;
+  csv_set_delim(&rows->parser, (unsigned char)rows->separator);
+  csv_parse(&rows->parser, line.start, length, add_unquoted_cell, NULL, rows);
+  csv_fini(&rows->parser, add_unquoted_cell, NULL, rows);
+}
+
+// Lines without quotes, which are nearly all, are read in place.
+static void split(TecRows *rows) {
+  TecSpan rest = rows->lines.line;
+  rows->count = rows->filled = 0;
+  if (memchr(rest.start, '"', span_length(rest))) {
+    split_quoted(rows, rest);
+    rest.start = NULL;
+  }
+  while (rest.start) {
+    TecSpan text = tec_span_cut(&rest, rows->separator);
+    if (span_length(text) || rows->separator != ' ') add_cell(rows, text);
+  }
+  rows->cells = rows->cell_room.items;
+}
+
+static bool next_row(TecRows *rows) {
+  while (tec_lines_next(&rows->lines)) {
+    split(rows);
+    if (rows->filled > 0) return true;
+  }
+  return false;
+}
+
+static size_t count_cells(const TecRows *rows, TecCellKind kind) {
+  size_t count = 0;
+  for (size_t i = 0; i < rows->filled; i++) count += rows->cells[i].kind == kind;
+  return count;
+}
+
+// Lines that yield numbers, then (to tell `1,5;2,5` from `1,5,2,5`) the fewest other cells.
+static int64_t score_separator(TecRows *rows, TecLines start, char separator) {
+  rows->lines = start;
+  rows->separator = separator;
+  int64_t score = 0;
+  for (size_t i = 0; i < SAMPLE_ROWS && next_row(rows); i++) {
+    size_t numbers = count_cells(rows, TEC_CELL_NUMBER);
+    if (numbers == 0 || (rows->count == 1 && separator != '\n')) continue;
+    score += numbers == rows->filled || strchr("\t;", separator) ? 3 : 2;
+  }
+  return score;
+}
+
+// Lines such as `1,5` are two whole numbers, or one with a decimal comma.
+static bool choose_meaning_of_comma(TecRows *rows, TecLines start) {
+  rows->lines = start;
+  rows->separator = ',';
+  size_t pairs = 0, names = 0;
+  bool is_decimal = false, is_title = false;
+  TecPlace first = {0};
+  for (size_t i = 0; i < SAMPLE_ROWS && next_row(rows); i++) {
+    if (pairs == 0 && count_cells(rows, TEC_CELL_NUMBER) == 0) {
+      names = rows->count;
+      is_title = names == 1 && memchr(rows->cells->text.start, ' ', span_length(rows->cells->text));
+    } else if (rows->count == 2 && rows->filled == 2) {
+      TecSpan second = rows->cells[1].text;
+      if (pairs++ == 0) first = tec_rows_place(rows, 0);
+      is_decimal |=
+          tec_span_is(rows->cells->text, "-0") || (span_length(second) > 1 && *second.start == '0');
+    }
+  }
+  if (names > 1 || pairs == 0) return true;
+  if (is_decimal || (names == 1 && !is_title)) {
+    rows->separator = '\n';
+    return true;
+  }
+  return (pairs < TELLING_ROWS && !is_title) ||
+         tec_note_problem(rows->arena, rows->problem, first,
+                          "this could be two whole numbers or one with a decimal comma; add a "
+                          "header row with two names, or with one");
+}
+
+static bool choose_separator(TecRows *rows, TecLines start) {
+  int64_t best = -1;
+  char chosen = 0;
+  for (const char *separator = "\t; ,|"; *separator; separator++) {
+    int64_t score = score_separator(rows, start, *separator);
+    if (score > best) chosen = *separator;
+    best = MAX(best, score);
+  }
+  int64_t as_one_column = score_separator(rows, start, '\n');
+  if (chosen == ',' && best > 0 && as_one_column >= best) {
+    return choose_meaning_of_comma(rows, start);
+  }
+  if (as_one_column < best) rows->separator = chosen;
+  return true;
+}
+
+// Measures the rows that hold numbers, by majority (Boyer and Moore 1981).
+static bool measure_rows(TecRows *rows, TecLines start, size_t *numbers, bool *has_fractions) {
+  size_t lead = 0;
+  rows->lines = start;
+  for (size_t i = 0; i < SAMPLE_ROWS && next_row(rows); i++) {
+    size_t found = count_cells(rows, TEC_CELL_NUMBER);
+    if (found == 0) continue;
+    if (lead == 0) rows->width = rows->filled;
+    if (lead == 0) *numbers = found;
+    lead = rows->filled == rows->width ? lead + 1 : lead - 1;
+    for (size_t k = 0; k < rows->filled; k++) *has_fractions |= rows->cells[k].mark != 0;
+  }
+  return rows->width > 0;
+}
+
+// Headers may name their columns 0, 1, 2, ... after, perhaps, some words.
+static bool counts_upward(const TecRows *rows, bool has_fractions) {
+  size_t numbers = 0;
+  double last = 0;
+  for (size_t i = 0; i < rows->filled; i++) {
+    const TecCell *cell = &rows->cells[i];
+    if (cell->kind != TEC_CELL_NUMBER) continue;
+    if (cell->mark || (numbers++ ? cell->value != last + 1 : cell->value != 0 && cell->value != 1))
+      return false;
+    last = cell->value;
+  }
+  return has_fractions &&
+         (numbers >= TELLING_COLUMNS || (numbers > 1 && rows->cells->kind == TEC_CELL_EMPTY));
+}
+
+static bool precedes_data(const TecRows *rows, size_t usual_numbers, bool has_fractions) {
+  size_t numbers = count_cells(rows, TEC_CELL_NUMBER);
+  size_t words = count_cells(rows, TEC_CELL_TEXT);
+  TecSpan first = rows->cells->text;
+  if (rows->width == 1 && rows->filled == 1 && g_ascii_isdigit(*first.start)) {
+    return words > 0 && memchr(first.start, ' ', span_length(first));
+  }
+  bool is_title = rows->cells->kind == TEC_CELL_TEXT && rows->filled != rows->width &&
+                  (2 * numbers < usual_numbers || words > numbers);
+  return (numbers == 0 && words > 0) || is_title || counts_upward(rows, has_fractions);
+}
+
+bool tec_rows_open(TecArena *arena, const TecSource *source, TecRows *rows, TecProblem *problem) {
+  *rows = (TecRows){arena, .problem = problem};
+  csv_init(&rows->parser, 0);
+  TecLines start;
+  if (!tec_lines_open(arena, source, &start, problem) || !choose_separator(rows, start))
+    return false;
+  size_t numbers = 0;
+  bool has_fractions = false;
+  if (!measure_rows(rows, start, &numbers, &has_fractions)) {
+    return tec_note_problem(arena, problem, (TecPlace){.source = source},
+                            "there are no numbers in the first %d rows of this file", SAMPLE_ROWS);
+  }
+  rows->lines = start;
+  size_t header_line = 0;
+  for (; next_row(rows) && precedes_data(rows, numbers, has_fractions); start = rows->lines) {
+    if (header_line && count_cells(rows, TEC_CELL_NUMBER) == rows->filled) break;
+    // A spreadsheet pads a title with empty cells; a header names every column that is in use.
+    bool is_header = rows->filled == rows->width ||
+                     (rows->filled > rows->width && rows->separator != ' ' && rows->width > 1 &&
+                      count_cells(rows, TEC_CELL_TEXT) == rows->filled);
+    if (!is_header) continue;
+    header_line = rows->lines.number;
+    rows->header = (TecNames){0};
+    for (size_t i = 0; i < rows->filled; i++)
+      TEC_APPEND(arena, rows->header, tec_span_copy(arena, rows->cells[i].text));
+  }
+  if (rows->header.count > rows->count) rows->header = (TecNames){0};
+  rows->width = MAX(rows->width, rows->header.count);
+  rows->lines = start;
+  return true;
+}
+
+void tec_rows_close(TecRows *rows) {
+  csv_free(&rows->parser);
+  g_free(rows->text_room);
+}
+
+bool tec_rows_next(TecRows *rows) {
+  if (rows->problem->message) return false;
+  if (next_row(rows)) return true;
+  return rows->mark == ',' && rows->has_whole && !rows->has_sure_comma &&
+         tec_note_problem(rows->arena, rows->problem, rows->first_comma,
+                          "this comma could mark decimals or thousands; save the file without "
+                          "thousands separators, or with decimal points");
+}
+
+TecPlace tec_rows_place(const TecRows *rows, size_t column) {
+  TecSpan line = rows->lines.line;
+  const char *at = column < rows->count ? rows->cells[column].text.start : line.end;
+  bool is_in_place = !memchr(line.start, '"', span_length(line));
+  return tec_lines_place(&rows->lines, is_in_place ? at : line.start);
+}
+
+bool tec_rows_check_width(TecRows *rows) {
+  if (rows->count >= rows->width && rows->filled <= rows->width) return true;
+  return tec_note_problem(rows->arena, rows->problem, tec_rows_place(rows, rows->width),
+                          "this row has %zu value%s, but the others have %zu", rows->filled,
+                          rows->filled == 1 ? "" : "s", rows->width);
+}
+
+static bool could_group_thousands(TecSpan text) {
+  const char *digits = text.start + (*text.start == '-');
+  ptrdiff_t length = text.end - digits;
+  return length >= 5 && length <= 7 && *digits != '0' && text.end[-4] == ',';
+}
+
+bool tec_rows_check_number(TecRows *rows, size_t column, TecProblem *problem) {
+  const TecCell *cell = &rows->cells[column];
+  if (cell->kind != TEC_CELL_NUMBER) {
+    return !problem->message && tec_note_problem(rows->arena, problem, tec_rows_place(rows, column),
+                                                 "%s", tec_cell_objection(rows->arena, cell));
+  }
+  if (!rows->mark && cell->mark == ',') rows->first_comma = tec_rows_place(rows, column);
+  if (!rows->mark) rows->mark = cell->mark;
+  rows->has_whole |= !cell->mark;
+  rows->has_sure_comma |= cell->mark == ',' && !could_group_thousands(cell->text);
+  if (!cell->mark || cell->mark == rows->mark) return true;
+  return !problem->message &&
+         tec_note_problem(rows->arena, problem, tec_rows_place(rows, column),
+                          "this number has a `%c`, but earlier ones mark decimals with `%c`",
+                          cell->mark, rows->mark);
+}
+
+bool tec_rows_are_numbered(const TecRows *rows) {
+  return rows->header.count > 1 && !*rows->header.items[0];
+}
+
+size_t tec_find_column(TecArena *arena, TecNames header, size_t width, const char *name,
+                       TecProblem *problem) {
+  int exact = tec_names_find(header, name);
+  if (exact >= 0) return (size_t)exact;
+  for (size_t i = 0; i < header.count; i++) {
+    if (g_ascii_strcasecmp(header.items[i], name) == 0) return i;
+  }
+  gint64 position = 0;
+  if (g_ascii_string_to_signed(name, 10, -(gint64)width, (gint64)width - 1, &position, NULL)) {
+    return (size_t)(position < 0 ? position + (gint64)width : position);
+  }
+  tec_note_problem(arena, problem, (TecPlace){0}, "there is no column `%s` among the %zu%s", name,
+                   width,
+                   header.count ? tec_suggest(arena, name, header)
+                                : "; with no header, they are counted from 0");
+  return SIZE_MAX;
+}

@@ -1,0 +1,163 @@
+#include "data/text.h"
+
+#include <glib.h>
+#include <math.h>
+#include <string.h>
+
+enum { LONGEST_NUMBER = 400, LONGEST_QUOTE = 40, EXACT_DIGITS = 15, EXACT_POWERS = 23 };
+
+bool tec_note_problem(TecArena *arena, TecProblem *problem, TecPlace place, const char *format,
+                      ...) {
+  if (problem->message) return false;
+  va_list arguments;
+  va_start(arguments, format);
+  g_autofree char *text = g_strdup_vprintf(format, arguments);
+  va_end(arguments);
+  g_autofree char *valid = g_utf8_make_valid(text, -1);
+  *problem = (TecProblem){place, tec_format(arena, "%s", valid)};
+  return false;
+}
+
+bool tec_report_problem(TecDiagnostics *diagnostics, const TecProblem *problem) {
+  return !problem->message || tec_error(diagnostics, problem->place, "%s", problem->message);
+}
+
+TecSpan tec_span_trim(TecSpan span) {
+  while (span.start < span.end && g_ascii_isspace(*span.start)) span.start++;
+  while (span.start < span.end && g_ascii_isspace(span.end[-1])) span.end--;
+  return span;
+}
+
+TecSpan tec_span_cut(TecSpan *rest, char separator) {
+  const char *found = memchr(rest->start, separator, (size_t)(rest->end - rest->start));
+  TecSpan piece = {rest->start, found ? found : rest->end};
+  rest->start = found ? found + 1 : NULL;
+  return piece;
+}
+
+bool tec_span_is(TecSpan span, const char *word) {
+  size_t length = strlen(word);
+  return (size_t)(span.end - span.start) == length &&
+         g_ascii_strncasecmp(span.start, word, length) == 0;
+}
+
+const char *tec_span_copy(TecArena *arena, TecSpan span) {
+  size_t length = (size_t)(span.end - span.start);
+  return memcpy(tec_alloc(arena, length + 1), span.start, length);
+}
+
+bool tec_lines_open(TecArena *arena, const TecSource *source, TecLines *lines,
+                    TecProblem *problem) {
+  const char *text = source->text;
+  *lines = (TecLines){source, text + (g_str_has_prefix(text, "\xEF\xBB\xBF") ? 3 : 0),
+                      .ending = strchr(text, '\n') ? '\n' : '\r'};
+  return strlen(text) == source->length ||
+         tec_note_problem(arena, problem, (TecPlace){.source = source},
+                          "this file is binary or UTF-16; save it as UTF-8 text, such as CSV");
+}
+
+// A spreadsheet's #N/A, #DIV/0! and so on are values gone wrong, and must not be skipped.
+static bool is_comment(const char *line) {
+  if (*line != '#' || g_str_has_prefix(line, "#N/A")) return false;
+  size_t capitals = strspn(line + 1, "ABCDEFGHIJKLMNOPQRSTUVWXYZ/0");
+  return capitals == 0 || (line[1 + capitals] != '!' && line[1 + capitals] != '?');
+}
+
+bool tec_lines_next(TecLines *lines) {
+  TecSpan rest = {lines->next, lines->source->text + lines->source->length};
+  while (rest.start) {
+    lines->line = tec_span_cut(&rest, lines->ending);
+    lines->next = rest.start;
+    lines->number++;
+    while (lines->line.end > lines->line.start && lines->line.end[-1] == '\r') lines->line.end--;
+    TecSpan content = tec_span_trim(lines->line);
+    if (content.start < content.end && !is_comment(content.start)) return true;
+  }
+  return false;
+}
+
+TecPlace tec_lines_place(const TecLines *lines, const char *at) {
+  return (TecPlace){lines->source, lines->number, .column = (uint32_t)(at - lines->line.start) + 1};
+}
+
+static const char *read_digits(const char *at, const char *end, uint64_t *number, size_t *count) {
+  const char *start = at;
+  for (; at < end && g_ascii_isdigit(*at); at++) *number = *number * 10 + (uint64_t)(*at - '0');
+  *count = (size_t)(at - start);
+  return at;
+}
+
+static double convert_long_number(TecSpan text) {
+  char copy[LONGEST_NUMBER + 1];
+  size_t length = 0;
+  for (const char *at = text.start; at < text.end; at++) copy[length++] = *at == ',' ? '.' : *at;
+  copy[length] = '\0';
+  return g_ascii_strtod(copy, NULL);
+}
+
+// Digits and a power of ten that doubles hold exactly give the right result in one rounding
+// (Clinger 1990), several times faster than strtod.
+static bool read_number(TecCell *cell) {
+  static const double POWERS[EXACT_POWERS] = {1e0,  1e1,  1e2,  1e3,  1e4,  1e5,  1e6,  1e7,
+                                              1e8,  1e9,  1e10, 1e11, 1e12, 1e13, 1e14, 1e15,
+                                              1e16, 1e17, 1e18, 1e19, 1e20, 1e21, 1e22};
+  const char *at = cell->text.start;
+  const char *end = cell->text.end;
+  bool is_negative = *at == '-';
+  at += is_negative || *at == '+';
+  uint64_t digits = 0, exponent = 0;
+  size_t whole = 0, decimals = 0, exponent_digits = 0;
+  at = read_digits(at, end, &digits, &whole);
+  if (at < end && (*at == '.' || *at == ',')) {
+    cell->mark = *at;
+    at = read_digits(at + 1, end, &digits, &decimals);
+    if (cell->mark == ',' && decimals == 0) return false;
+  }
+  bool shrinks = false;
+  if (end - at > 1 && (*at == 'e' || *at == 'E')) {
+    shrinks = at[1] == '-';
+    at = read_digits(at + 1 + (shrinks || at[1] == '+'), end, &exponent, &exponent_digits);
+    if (exponent_digits == 0) return false;
+  }
+  if (at != end || whole + decimals == 0 || end - cell->text.start > LONGEST_NUMBER) return false;
+  int64_t power = exponent_digits > 4 ? EXACT_POWERS
+                                      : (int64_t)exponent * (shrinks ? -1 : 1) - (int64_t)decimals;
+  if (whole + decimals > EXACT_DIGITS || ABS(power) >= EXACT_POWERS) {
+    cell->value = convert_long_number(cell->text);
+    return true;
+  }
+  double size = power < 0 ? (double)digits / POWERS[-power] : (double)digits * POWERS[power];
+  cell->value = is_negative ? -size : size;
+  return true;
+}
+
+static bool is_among(TecSpan text, const char *const *words) {
+  while (*words && !tec_span_is(text, *words)) words++;
+  return *words != NULL;
+}
+
+TecCell tec_read_cell(TecSpan text) {
+  static const char *const MISSING[] = {"nan", "-nan", "na", "n/a", "#n/a", "null", "?", "-", NULL};
+  static const char *const INFINITE[] = {"inf", "+inf", "-inf", "infinity", "-infinity", NULL};
+  TecCell cell = {tec_span_trim(text), .kind = TEC_CELL_EMPTY};
+  if (cell.text.start == cell.text.end) return cell;
+  if (read_number(&cell)) {
+    cell.kind = isfinite(cell.value) ? TEC_CELL_NUMBER : TEC_CELL_INFINITE;
+    return cell;
+  }
+  cell.mark = 0;
+  cell.kind = is_among(cell.text, MISSING) ? TEC_CELL_MISSING : TEC_CELL_TEXT;
+  if (is_among(cell.text, INFINITE)) cell.kind = TEC_CELL_INFINITE;
+  return cell;
+}
+
+const char *tec_cell_objection(TecArena *arena, const TecCell *cell) {
+  static const char *const FORMATS[] = {
+      [TEC_CELL_EMPTY] = "a number is missing here%.*s",
+      [TEC_CELL_MISSING] = "a number is missing here (`%.*s`)",
+      [TEC_CELL_INFINITE] = "`%.*s` is not a finite number",
+      [TEC_CELL_TEXT] = "`%.*s` is not a number",
+  };
+  return tec_format(arena, FORMATS[cell->kind],
+                    (int)MIN(cell->text.end - cell->text.start, LONGEST_QUOTE), cell->text.start);
+}

@@ -1,0 +1,61 @@
+// What the readers of text files share: lines, numbers, and a record of what is wrong.
+#pragma once
+
+#include "tectum/diagnostics.h"
+
+// A parsed file is shared between plans, so it keeps its error for each of them to report.
+typedef struct {
+  TecPlace place;
+  const char *message;  // NULL if all is well
+} TecProblem;
+
+// Keeps the first problem only. Returns false.
+bool tec_note_problem(TecArena *arena, TecProblem *problem, TecPlace place, const char *format, ...)
+    TEC_PRINTF(4, 5);
+// Whether all is well; reports the problem if not.
+bool tec_report_problem(TecDiagnostics *diagnostics, const TecProblem *problem);
+
+typedef struct {
+  const char *start, *end;
+} TecSpan;
+
+TecSpan tec_span_trim(TecSpan span);
+// Takes from `rest` what precedes the next `separator`; `rest.start` is NULL after the last piece.
+TecSpan tec_span_cut(TecSpan *rest, char separator);
+// Whether it spells `word`, in either letter case.
+bool tec_span_is(TecSpan span, const char *word);
+const char *tec_span_copy(TecArena *arena, TecSpan span);
+
+typedef struct {
+  const TecSource *source;
+  const char *next;
+  char ending;
+  TecSpan line;  // without its ending
+  uint32_t number;
+} TecLines;
+
+// Starts before the first line. False if the file is no text.
+bool tec_lines_open(TecArena *arena, const TecSource *source, TecLines *lines, TecProblem *problem);
+// Moves to the next line that is neither blank nor a `#` comment.
+bool tec_lines_next(TecLines *lines);
+// The place of a character of the present line.
+TecPlace tec_lines_place(const TecLines *lines, const char *at);
+
+typedef enum {
+  TEC_CELL_NUMBER,
+  TEC_CELL_EMPTY,
+  TEC_CELL_MISSING,  // NaN, NA, ? and the like
+  TEC_CELL_INFINITE,
+  TEC_CELL_TEXT,
+} TecCellKind;
+
+typedef struct {
+  TecSpan text;
+  TecCellKind kind;
+  double value;
+  char mark;  // the decimal point or comma; 0 if there is none
+} TecCell;
+
+TecCell tec_read_cell(TecSpan text);
+// Why a cell that is no number cannot stand for one.
+const char *tec_cell_objection(TecArena *arena, const TecCell *cell);

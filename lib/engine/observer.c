@@ -91,7 +91,7 @@ static bool is_listening(const Sampler *sampler) {
 
 static bool is_due(const Sampler *sampler) {
   size_t every = sampler->plan->every;
-  return is_listening(sampler) && (every == 1 || sampler->clock->steps % every == 0);
+  return is_listening(sampler) && (every <= 1 || sampler->clock->steps % every == 0);
 }
 
 static void sample_signal(void *data) {
@@ -114,7 +114,7 @@ static void sample_spikes(void *data) {
 static Sampler make_sampler(TecRun *run, const TecProbe *probe) {
   TecInstance *instance = tec_instance_of(run, probe->block);
   size_t width = tec_probe_width(probe);
-  size_t capacity = MAX(CHUNK_VALUES / (1 + width), 1);
+  size_t capacity = probe->every ? MAX(CHUNK_VALUES / (1 + width), 1) : 1;
   return (Sampler){run,
                    probe,
                    run->domains->clock,
@@ -163,7 +163,7 @@ TecObserver *tec_observer_new(TecRun *run) {
 
 void tec_observer_schedule(TecObserver *observer, TecSequence *sequence, bool spikes) {
   EACH_SAMPLER(sampler, observer) {
-    if (tec_probe_records_spikes(sampler->plan) != spikes ||
+    if (tec_probe_records_spikes(sampler->plan) != spikes || sampler->plan->every == 0 ||
         (!sampler->rows && sampler->meters.count == 0))
       continue;
     tec_sequence_add_one(observer->run, sequence, NULL, spikes ? sample_spikes : sample_signal,

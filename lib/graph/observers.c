@@ -117,6 +117,26 @@ void tec_plan_probes(TecPlanner *planner, const TecNode *probes) {
   }
 }
 
+static void plan_result(TecPlanner *planner, TecSocket *output) {
+  const TecNode *node = output->block->node;
+  const char *name = tec_format(planner->arena, "%s.%s", output->block->path, output->port.name);
+  TecBlock *block = tec_planner_block(planner, planner->top, &SIGNAL_PROBE,
+                                      tec_format(planner->arena, "probe(%s)", name), node);
+  tec_link(planner, (TecEndpoint){.socket = output},
+           (TecEndpoint){.socket = block->inputs.items[TEC_PROBE_VALUE]}, block->path, node->place);
+  tec_set_input_shape(block, TEC_PROBE_EVENT, TEC_SCALAR);
+  TEC_APPEND(planner->arena, planner->plan->probes, (TecProbe){name, block, .store = true});
+}
+
+void tec_plan_results(TecPlanner *planner) {
+  TecBlocks blocks = planner->plan->blocks;
+  TEC_EACH(block, blocks) {
+    TEC_EACH(output, (*block)->outputs) {
+      if ((*output)->port.flags & TEC_RESULT) plan_result(planner, *output);
+    }
+  }
+}
+
 // Links a metric's input to whatever feeds the probe that `node` names. NULL if it cannot.
 static const TecProbe *tap_probe(TecPlanner *planner, TecSocket *input, const TecNode *node) {
   TecArena *arena = planner->arena;

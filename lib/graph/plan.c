@@ -59,6 +59,7 @@ static void make_plan(TecPlanner *planner, const TecNode *overrides) {
   TecPhaseDrafts *phases = tec_draft_phases(planner, run, tec_bind(reader, spec->phases, scope));
   tec_plan_probes(planner, tec_bind(reader, spec->probes, scope));
   tec_plan_metrics(planner, tec_bind(reader, spec->metrics, scope));
+  tec_plan_results(planner);
   tec_bind_learning(planner);
   sort_by_path(planner->plan);
   tec_infer_shapes(planner);

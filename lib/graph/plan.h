@@ -101,7 +101,7 @@ enum { TEC_PROBE_VALUE, TEC_PROBE_EVENT };
 typedef struct {
   const char *name;
   const TecBlock *block;
-  size_t every;  // steps
+  size_t every;  // steps; 0 takes only the last sample
   bool store;
   const bool *phases;  // by phase: whether it samples there
 } TecProbe;

@@ -144,3 +144,5 @@ void tec_plan_weights(TecPlanner *planner, const TecNode *node);
 // observers.c
 void tec_plan_probes(TecPlanner *planner, const TecNode *probes);
 void tec_plan_metrics(TecPlanner *planner, const TecNode *metrics);
+// Adds a probe for each output that is a block's result.
+void tec_plan_results(TecPlanner *planner);

@@ -21,6 +21,7 @@ enum {
   TEC_ACTIVITY = 16,   // the output that learning rules see as this block's activity
   TEC_UNWATCHED = 32,  // a state output that may hold NaN or infinity
   TEC_KEPT = 64,       // a state output that is learned, so survives resets
+  TEC_RESULT = 128,    // a signal output whose last value is stored, as the probe `block.port`
 };
 
 typedef struct {

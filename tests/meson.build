@@ -13,3 +13,11 @@ foreach source : run_command(list_sources, 'test_*.c', check: true).stdout().spl
                          dependencies: harness, override_options: 'optimization=0',
                          build_by_default: false)
 endforeach
+
+# libFuzzer harnesses, which scripts/fuzz builds with clang.
+foreach source : run_command(list_sources, '*.c', check: true).stdout().split()
+  if source.startswith('fuzz/')
+    executable(source.underscorify().substring(0, -2), source, dependencies: tectum,
+               link_args: '-fsanitize=fuzzer', build_by_default: false)
+  endif
+endforeach

@@ -4,7 +4,7 @@
 #include <stdint.h>
 #include <string.h>
 
-#ifdef __SANITIZE_ADDRESS__
+#if defined(__SANITIZE_ADDRESS__) || g_macro__has_feature(address_sanitizer)
 enum { PAGE_BYTES = 0 };  // every allocation stands alone, so that overruns are seen
 #else
 enum { PAGE_BYTES = 16384 };

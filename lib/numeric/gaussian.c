@@ -1,42 +1,65 @@
-// Normal deviates by the Box-Muller transform, from 32 bits each: tails reach 6.7 deviations.
+// Normal deviates by the Box-Muller transform. A radius and an angle of 31 bits each need no more
+// than single precision, which doubles the width of a vector; their product is a double.
+// Probabilities are right to about 1e-7. Deviates are never zero, and reach 6.6 deviations.
+#include <math.h>
 #include <stdbool.h>
+#include <string.h>
 
-#include "numeric/vecmath.h"
+#include "tectum/kernel.h"
 #include "tectum/random.h"
 
 enum { PAIRS = TEC_RANDOM_GROUP / 2 };
 
-// sin x for |x| <= pi / 4, by its Taylor series; good to 1e-11, finer than the 32-bit angle.
-TEC_INLINE double small_sine(double x) {
-  double z = x * x;
-  double tail = 1.0 / 120 + z * (-1.0 / 5040 + z * (1.0 / 362880 - z * (1.0 / 39916800)));
-  return x + x * z * (-1.0 / 6 + z * tail);
+typedef union {
+  float value;
+  uint32_t bits;
+} Single;
+
+// -2 ln u for u in (0, 1). With u = 2^k m and m near 1, ln m = 2 artanh((m - 1) / (m + 1)).
+TEC_INLINE float squared_radius(float u) {
+  const uint32_t root_half = 0x3F3504F3;
+  uint32_t shifted = (Single){u}.bits + (0x3F800000U - root_half);
+  float minus_k = (float)(127 - (int32_t)(shifted >> 23U));
+  float m = (Single){.bits = (shifted & 0x7FFFFFU) + root_half}.value;
+  float s = (1 - m) / (1 + m);
+  float z = s * s;
+  float series = (4 + z * (4.0F / 3)) + z * z * (4.0F / 5 + z * (4.0F / 7));
+  return minus_k * (float)(2 * M_LN2) + s * series;
 }
 
-TEC_INLINE double word_as_double(uint64_t word) {
-  return tec_from_bits(word | tec_bits(0x1p52)) - 0x1p52;
-}
-
+// The angle x lies within an eighth of a turn of 0. Each word's last bit mirrors the point, which
+// covers the circle.
 TEC_INLINE void transform_group(const uint32_t *words, double *values) {
+#pragma omp simd simdlen(PAIRS)
   for (size_t i = 0; i < PAIRS; i++) {
-    double radius = sqrt(2 * tec_log_ratio(0x1p32, word_as_double(words[i]) + 0.5));
-    // 31 bits give an angle 2x in the right half plane, and the last bit mirrors it.
-    uint64_t angle = words[PAIRS + i];
-    double sine = small_sine((word_as_double(angle >> 1U) - (0x1p30 - 0.5)) * (M_PI_2 * 0x1p-31));
-    double square = sine * sine;
-    values[i] = tec_from_bits(tec_bits(radius * (1 - 2 * square)) ^ (angle << 63U));
-    values[PAIRS + i] = radius * (2 * sine * sqrt(1 - square));
+    uint32_t length = words[i];
+    uint32_t angle = words[PAIRS + i];
+    float u = ((float)(int32_t)(length >> 1U) + 0.5F) * 0x1.fffffep-32F;
+    double radius = (Single){.bits = (Single){sqrtf(squared_radius(u))}.bits | length << 31U}.value;
+    float x = (float)(int32_t)(angle | 1U) * (float)(M_PI_4 * 0x1p-31);
+    float z = x * x;
+    float z2 = z * z;
+    float sine =
+        x * ((1 - z * (1.0F / 6)) + z2 * (1.0F / 120 - z * (1.0F / 5040) + z2 * (1.0F / 362880)));
+    float cosine = (1 - z * 0.5F) + z2 * (1.0F / 24 - z * (1.0F / 720) + z2 * (1.0F / 40320));
+    values[i] = radius * (angle & 1U ? sine : cosine);
+    values[PAIRS + i] = radius * (angle & 1U ? cosine : sine);
   }
 }
 
 TEC_KERNEL void tec_random_normal(TecStream stream, uint64_t counter, size_t first, size_t count,
                                   double *values) {
+  uint32_t words[TEC_RANDOM_BATCH];
   for (size_t done = 0; done < count; done += TEC_RANDOM_GROUP) {
-    uint32_t words[TEC_RANDOM_GROUP];
+    size_t left = count - done;
+    if (done % TEC_RANDOM_BATCH == 0) {
+      size_t wanted = left < TEC_RANDOM_BATCH ? left : TEC_RANDOM_BATCH;
+      tec_random_words(stream, counter, (first + done) / TEC_RANDOM_GROUP,
+                       (wanted + TEC_RANDOM_GROUP - 1) / TEC_RANDOM_GROUP, words);
+    }
     double spare[TEC_RANDOM_GROUP];
-    bool whole = count - done >= TEC_RANDOM_GROUP;
-    tec_random_words(stream, counter, (first + done) / TEC_RANDOM_GROUP, 1, words);
-    transform_group(words, whole ? values + done : spare);
-    if (!whole) memcpy(values + done, spare, (count - done) * sizeof(double));
+    bool whole = left >= TEC_RANDOM_GROUP;
+    transform_group(words + done % TEC_RANDOM_BATCH, whole ? values + done : spare);
+    if (!whole) memcpy(values + done, spare, left * sizeof *values);
   }
 }

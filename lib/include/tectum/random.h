@@ -1,4 +1,4 @@
-// Counter-based random streams (Philox4x32-10; Salmon et al. 2011). A draw depends only on its
+// Counter-based random streams (Threefry4x32-20; Salmon et al. 2011). A draw depends only on its
 // stream, counter and element, so neither order nor threads can change it.
 #pragma once
 
@@ -11,6 +11,8 @@ typedef struct {
 
 // Words are made in groups; a range of elements starts at a multiple of this.
 enum { TEC_RANDOM_GROUP = 32 };
+// Aligned ranges of this many words are the fastest to make.
+enum { TEC_RANDOM_BATCH = 256 };
 
 TecStream tec_stream_from_seed(uint64_t seed);
 // An independent stream for a name, or for a number.

@@ -31,7 +31,7 @@ static void a_range_holds_the_same_draws_as_the_whole(void) {
          first += TEC_RANDOM_GROUP, count += 37) {
       g_autofree double *part = g_new(double, count);
       draws[kind](stream, 7, first, count, part);
-      g_assert_cmpmem(part, count * sizeof *part, whole + first, count * sizeof *part);
+      for (size_t i = 0; i < count; i++) g_assert_cmpfloat(part[i], ==, whole[first + i]);
     }
   }
 }

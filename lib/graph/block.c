@@ -184,6 +184,17 @@ const uint32_t *tec_input_selection(const TecBlock *block, size_t input) {
   return indices;
 }
 
+void tec_name_elements(TecBlock *block, size_t output, TecNames names) {
+  block->outputs.items[output]->element_names = names;
+}
+
+TecNames tec_input_element_names(const TecBlock *block, size_t input) {
+  const TecSocket *socket = block->inputs.items[input];
+  const TecLink *link = socket->links.count == 1 ? socket->links.items[0] : NULL;
+  bool is_whole = link && link->from.subscripts.count == 0 && link->to.subscripts.count == 0;
+  return is_whole ? link->from.socket->element_names : (TecNames){0};
+}
+
 bool tec_is_learned(const TecBlock *block) {
   return block->is_learned;
 }

@@ -18,6 +18,7 @@ typedef struct {
   size_t index;  // among the block's inputs, or its outputs
   TecShape shape;
   bool has_shape;
+  TecNames element_names;
   TEC_LIST(TecLink *) links;  // into an input: in path order
 } TecSocket;
 

@@ -146,6 +146,16 @@ static bool load_flag(const Field *field, bool *out) {
   return ok;
 }
 
+static bool load_words(const Field *field, TecNames *out) {
+  TecReader *reader = field->reader;
+  bool ok = true;
+  TEC_EACH(item, tec_node_as_list(reader->arena, field->node)->children) {
+    ok &= tec_node_expect(reader->diagnostics, item->value, TEC_NODE_SCALAR, field->name);
+    TEC_APPEND(reader->arena, *out, item->value->text);
+  }
+  return ok;
+}
+
 static bool load_entries(const Field *field, TecEntries *out) {
   TecReader *reader = field->reader;
   bool ok = true;
@@ -233,6 +243,8 @@ static bool load_field(const Field *field, void *out) {
     case TEC_TEXT:
       *(const char **)out = node->text;
       return tec_node_expect(reader->diagnostics, node, TEC_NODE_SCALAR, field->name);
+    case TEC_WORDS:
+      return load_words(field, out);
     case TEC_SHAPE:
       expr = read_expression(field);
       return expr && tec_evaluate_shape(&constants, expr, out);

@@ -94,6 +94,11 @@ size_t tec_sender_activity_size(const TecBlock *block, size_t input);
 // The elements that a slice picks from a population input's vector; NULL for all, in order.
 const uint32_t *tec_input_selection(const TecBlock *block, size_t input);
 
+// Names the elements of an output, such as classes. Borrowed.
+void tec_name_elements(TecBlock *block, size_t output, TecNames names);
+// Those names, if one whole output feeds the whole input; else none. Valid from `check` on.
+TecNames tec_input_element_names(const TecBlock *block, size_t input);
+
 // Called in `declare`: delays `check` until the shape at the far end is known, if it can be.
 void tec_await_target(TecBlock *block);
 // The shape that the main output must have at the end of its connection, if known.

@@ -10,6 +10,7 @@ typedef enum {
   TEC_FLAG,        // bool
   TEC_CHOICE,      // int: position in `choices`
   TEC_TEXT,        // const char *
+  TEC_WORDS,       // TecNames, from one word or a list
   TEC_SHAPE,       // TecShape, from a length or a list of lengths
   TEC_EXPRESSION,  // const TecExpr *, which the block compiles
   TEC_STATEMENTS,  // TecStatements

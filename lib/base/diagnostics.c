@@ -42,6 +42,10 @@ size_t tec_diagnostics_count(const TecDiagnostics *diagnostics) {
   return diagnostics->count;
 }
 
+bool tec_diagnostics_are_full(const TecDiagnostics *diagnostics) {
+  return diagnostics->messages->len > MOST_SHOWN;
+}
+
 const TecOrigin *tec_diagnostics_enter(TecDiagnostics *diagnostics, const TecOrigin *origin) {
   const TecOrigin *previous = diagnostics->origin;
   diagnostics->origin = origin;
@@ -86,7 +90,7 @@ static void append_note(GString *out, TecPlace place, const char *text) {
 
 bool tec_error(TecDiagnostics *diagnostics, TecPlace place, const char *format, ...) {
   diagnostics->count++;
-  if (diagnostics->messages->len > MOST_SHOWN) return false;
+  if (tec_diagnostics_are_full(diagnostics)) return false;
   va_list arguments;
   va_start(arguments, format);
   g_autofree char *text = g_strdup_vprintf(format, arguments);
@@ -121,6 +125,6 @@ char *tec_diagnostics_render(const TecDiagnostics *diagnostics) {
   for (guint i = 0; i < MIN(messages->len, MOST_SHOWN); i++) {
     g_string_append(out, g_array_index(messages, Message, i).text);
   }
-  if (messages->len > MOST_SHOWN) g_string_append(out, "... and more errors\n");
+  if (tec_diagnostics_are_full(diagnostics)) g_string_append(out, "... and more errors\n");
   return g_string_free(out, FALSE);
 }

@@ -128,6 +128,16 @@ static Sampler make_sampler(TecRun *run, const TecProbe *probe) {
                    .capacity = capacity};
 }
 
+// NOLINTNEXTLINE(readability-non-const-parameter): the machine writes to `result`.
+static TecMachine *formula_machine(const TecObserver *observer, const TecMetric *metric,
+                                   double *result) {
+  TEC_LIST(double *) operands = {0};
+  TEC_EACH(operand, metric->operands)
+    TEC_APPEND(observer->run->arena, operands, &observer->values[*operand]);
+  return tec_run_machine(observer->run, NULL, metric->formula, operands.count,
+                         (TecMachineSetup){operands.items, .result = result});
+}
+
 TecObserver *tec_observer_new(TecRun *run) {
   const TecPlan *plan = run->plan;
   size_t count = plan->metrics.count;
@@ -138,13 +148,10 @@ TecObserver *tec_observer_new(TecRun *run) {
                             .formulas = TEC_NEW_ARRAY(run->arena, TecMachine *, count)};
   for (size_t i = 0; i < plan->probes.count; i++)
     observer->samplers[i] = make_sampler(run, &plan->probes.items[i]);
-  double **values = TEC_NEW_ARRAY(run->arena, double *, count);
   for (size_t i = 0; i < count; i++) {
     const TecMetric *metric = &plan->metrics.items[i];
-    values[i] = &observer->values[i];
     if (metric->formula) {
-      observer->formulas[i] = tec_run_machine(run, NULL, metric->formula, i,
-                                              (TecMachineSetup){values, .result = values[i]});
+      observer->formulas[i] = formula_machine(observer, metric, &observer->values[i]);
       continue;
     }
     TecInstance *instance = tec_instance_of(run, metric->block);

@@ -56,7 +56,7 @@ bool tec_planner_grow(TecPlanner *planner, TecPlace place) {
     tec_error(planner->diagnostics, place,
               "the model is past the limit of %d blocks and connections", TEC_MOST_BLOCKS);
   }
-  return planner->size <= TEC_MOST_BLOCKS;
+  return planner->size <= TEC_MOST_BLOCKS && !tec_diagnostics_are_full(planner->diagnostics);
 }
 
 bool tec_planner_name(TecPlanner *planner, TecFrame *frame, const char *name, TecPlace place,

@@ -91,6 +91,7 @@ TecPlan *tec_plan_new(const TecSpec *spec, const TecNode *overrides, const TecRe
                         .modules = tec_table_new(arena),
                         .library = tec_table_new(arena),
                         .probes = tec_table_new(arena),
+                        .metrics = tec_table_new(arena),
                         .top = &top,
                         .old_errors = tec_diagnostics_count(diagnostics)};
   tec_collect_lowerings(&planner);

@@ -109,8 +109,9 @@ typedef struct {
 
 typedef struct {
   const char *name;
-  const TecBlock *block;      // NULL for an expression of other metrics
-  const TecProgram *formula;  // sees the metrics before it
+  const TecBlock *block;  // NULL for an expression of other metrics
+  const TecProgram *formula;
+  TEC_LIST(size_t) operands;  // the earlier metrics that are its variables
   size_t probe;               // whose samples drive it; SIZE_MAX to sample as each window closes
   const bool *phases;         // by phase: whether each trial of it is a window
   bool per_trial;

@@ -61,7 +61,7 @@ typedef struct {
   GHashTable *connection_paths;
   GHashTable *modules, *library;  // definitions by name
   TEC_LIST(TecLearning) learnings;
-  GHashTable *probes;  // positions by name, from 1
+  GHashTable *probes, *metrics;  // positions by name, from 1
   TecFrame *top;
   size_t old_errors;
   size_t size;       // blocks, modules and connections so far
@@ -85,7 +85,7 @@ TecVariables tec_with_clock(TecArena *arena, TecVariables variables, const TecGr
 // expand.c
 void tec_expand(TecPlanner *planner, TecFrame *frame, const TecNode *blocks,
                 const TecNode *connections);
-// Counts one more part of the model; false past the limit.
+// Counts one more part of the model; false past the limit, or once no more errors would be shown.
 bool tec_planner_grow(TecPlanner *planner, TecPlace place);
 // Gives `name` to `entity` within `frame`; false if it is taken.
 bool tec_planner_name(TecPlanner *planner, TecFrame *frame, const char *name, TecPlace place,
@@ -141,8 +141,10 @@ bool *tec_select_phases(TecPlanner *planner, const TecNode *names);
 // weights.c
 void tec_plan_weights(TecPlanner *planner, const TecNode *node);
 
-// observers.c
+// probes.c
 void tec_plan_probes(TecPlanner *planner, const TecNode *probes);
-void tec_plan_metrics(TecPlanner *planner, const TecNode *metrics);
 // Adds a probe for each output that is a block's result.
 void tec_plan_results(TecPlanner *planner);
+
+// metrics.c
+void tec_plan_metrics(TecPlanner *planner, const TecNode *metrics);

@@ -1,4 +1,5 @@
 // Parameters and `$name`. A parameter stands for its text, wherever it is used.
+#include <stdlib.h>
 #include <string.h>
 
 #include "expr/lexer.h"
@@ -17,15 +18,18 @@ typedef struct {
 struct TecScope {
   TecReader *reader;
   const TecScope *parent;
-  TEC_LIST(Binding) bindings;
-  size_t *chain;  // how many parameters are being resolved, one through another
+  TEC_LIST(Binding) bindings;  // by name
+  size_t *chain;               // how many parameters are being resolved, one through another
 };
 
+static int compare_names(const void *left, const void *right) {
+  return strcmp(((const Binding *)left)->name, ((const Binding *)right)->name);
+}
+
 static Binding *find_own(const TecScope *scope, const char *name) {
-  TEC_EACH(binding, scope->bindings) {
-    if (strcmp(binding->name, name) == 0) return binding;
-  }
-  return NULL;
+  if (scope->bindings.count == 0) return NULL;
+  return bsearch(&(Binding){.name = name}, scope->bindings.items, scope->bindings.count,
+                 sizeof(Binding), compare_names);
 }
 
 // Moves `scope` to the one that holds the result.
@@ -122,6 +126,8 @@ const TecScope *tec_scope_new(TecReader *reader, const TecScope *parent, const c
                (Binding){item->key->text, path, (override ? override : item)->value,
                          .is_live = is_set(reader, path)});
   }
+  if (scope->bindings.count > 1)
+    qsort(scope->bindings.items, scope->bindings.count, sizeof(Binding), compare_names);
   TEC_EACH(binding, scope->bindings) {
     if (binding->is_live) parsed_value(scope, binding);
   }

@@ -32,6 +32,8 @@ TecDiagnostics *tec_diagnostics_new(void);
 void tec_diagnostics_free(TecDiagnostics *diagnostics);
 // How many errors were reported, repeats included.
 size_t tec_diagnostics_count(const TecDiagnostics *diagnostics);
+// Whether no more errors would be shown, so that checking may stop.
+bool tec_diagnostics_are_full(const TecDiagnostics *diagnostics);
 // Sets the notes that follow each later error, and returns the previous ones. Borrowed.
 const TecOrigin *tec_diagnostics_enter(TecDiagnostics *diagnostics, const TecOrigin *origin);
 // Every distinct error in file order, each with its line. Free with g_free.

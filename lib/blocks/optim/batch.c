@@ -6,12 +6,14 @@ bool tec_check_dimensions(const TecBlock *block, int64_t dimensions) {
                          TEC_MOST_SEARCH_DIMENSIONS);
 }
 
+bool tec_check_capacity(const TecBlock *block, int64_t capacity) {
+  return capacity <= TEC_MOST_CANDIDATES ||
+         tec_block_error(block, "capacity", "this is past the limit of %d candidates in a step",
+                         TEC_MOST_CANDIDATES);
+}
+
 bool tec_declare_batch(TecBlock *block, size_t output, int64_t capacity, int64_t dimensions) {
-  if (!tec_check_dimensions(block, dimensions)) return false;
-  if (capacity > TEC_MOST_CANDIDATES) {
-    return tec_block_error(block, "capacity", "this is past the limit of %d candidates in a step",
-                           TEC_MOST_CANDIDATES);
-  }
+  if (!tec_check_dimensions(block, dimensions) || !tec_check_capacity(block, capacity)) return false;
   tec_set_output_shape(block, output, TEC_MATRIX(capacity, dimensions));
   return true;
 }
@@ -28,6 +30,17 @@ bool tec_check_width(const TecBlock *block, size_t input, const char *name, size
   return tec_input_width(block, input) == width ||
          tec_block_error(block, "dimensions", "`%s.%s` takes rows of %zu values, but gets %zu",
                          tec_block_path(block), name, width, tec_input_width(block, input));
+}
+
+bool tec_check_evaluated(const TecBlock *block, size_t points, size_t width) {
+  return tec_check_width(block, points, "points", width) &&
+         tec_check_width(block, points + 1, "values", 1);
+}
+
+bool tec_check_names(const TecBlock *block, const char *key, TecEntries names) {
+  bool is_list = names.count > 0;
+  TEC_EACH(entry, names) is_list &= !entry->value;
+  return is_list || tec_block_error(block, key, "`%s` must be a list of names", key);
 }
 
 const double *tec_read_bounds(const TecBlock *block, const TecExpr *bounds, size_t dimensions) {
@@ -67,6 +80,12 @@ size_t tec_best_row(const double *values, size_t count) {
     if (tec_rank_key(values[i]) < tec_rank_key(values[best])) best = i;
   }
   return best;
+}
+
+size_t tec_highest(const double *scores, size_t count) {
+  size_t highest = 0;
+  for (size_t i = 1; i < count; i++) highest = scores[i] > scores[highest] ? i : highest;
+  return highest;
 }
 
 // Counting vectorises and never branches, so it beats sorting at the size of a generation.

@@ -16,6 +16,12 @@ enum { TEC_NEEDED_NOW = TEC_DIRECT | TEC_REQUIRED };
 #define TEC_CAPACITY_PARAM(Struct)                                                  \
   TEC_PARAM(Struct, capacity, TEC_INTEGER, .range = TEC_POSITIVE, .fallback = "30", \
             .help = "the most rows in one step")
+#define TEC_PARTS_PARAM(Struct) \
+  TEC_PARAM(Struct, parts, TEC_ENTRIES, .required = true, .help = "a list of names")
+#define TEC_POINTS_PORT \
+  { "points", TEC_BATCH, TEC_REQUIRED, "the points that this step evaluates" }
+#define TEC_VALUES_PORT \
+  { "values", TEC_BATCH, TEC_REQUIRED, "the value of each row" }
 #define TEC_COUNT_PORT \
   { "count", TEC_SIGNAL, TEC_DIRECT, "how many rows to give in this step; by default `capacity`" }
 #define TEC_RESTART_PORT \
@@ -25,12 +31,17 @@ enum { TEC_NEEDED_NOW = TEC_DIRECT | TEC_REQUIRED };
 
 // These report at the parameter that is past its limit.
 bool tec_check_dimensions(const TecBlock *block, int64_t dimensions);
+bool tec_check_capacity(const TecBlock *block, int64_t capacity);
 bool tec_declare_batch(TecBlock *block, size_t output, int64_t capacity, int64_t dimensions);
 // Makes each port from `first` to `last` a single value.
 void tec_single_inputs(TecBlock *block, size_t first, size_t last);
 void tec_single_outputs(TecBlock *block, size_t first, size_t last);
 // Reports an error unless the rows of a batch input are `width` long.
 bool tec_check_width(const TecBlock *block, size_t input, const char *name, size_t width);
+// The same for an input `points` that is `width` wide, and the input `values` after it.
+bool tec_check_evaluated(const TecBlock *block, size_t points, size_t width);
+// Reports an error unless the parameter `key` lists at least one name, and no values.
+bool tec_check_names(const TecBlock *block, const char *key, TecEntries names);
 // `bounds` as a pair [low, high] for each variable; NULL after an error.
 const double *tec_read_bounds(const TecBlock *block, const TecExpr *bounds, size_t dimensions);
 
@@ -64,8 +75,9 @@ TEC_INLINE double tec_clip(double value, double limit) {
   return tec_min(tec_max(value, -limit), limit);
 }
 
-// The row with the lowest of `count` values, the first of equals; 0 if there are none.
+// The row with the lowest of `count` values, or the highest score: the first of equals; 0 if there are none.
 size_t tec_best_row(const double *values, size_t count);
+size_t tec_highest(const double *scores, size_t count);
 // Each value's place, from 0 for the lowest; equals keep their order. None may be NaN.
 void tec_rank(const double *values, size_t count, size_t *places);
 // Writes the positive rewards alone, and returns how many equal ones they are worth: 1 / sum w^2.

@@ -36,6 +36,11 @@ static inline double tec_draw_uniform(TecDraws *draws) {
   return (draws->uniforms[--draws->uniforms_left] + 0.5) * 0x1p-32;
 }
 
+// On (-1, 1).
+static inline double tec_draw_signed(TecDraws *draws) {
+  return 2 * tec_draw_uniform(draws) - 1;
+}
+
 static inline double tec_draw_normal(TecDraws *draws) {
   if (draws->normals_left == 0) {
     tec_random_normal(draws->stream, draws->clock->steps, draws->group++ * TEC_RANDOM_GROUP,

@@ -13,7 +13,8 @@ bool tec_check_capacity(const TecBlock *block, int64_t capacity) {
 }
 
 bool tec_declare_batch(TecBlock *block, size_t output, int64_t capacity, int64_t dimensions) {
-  if (!tec_check_dimensions(block, dimensions) || !tec_check_capacity(block, capacity)) return false;
+  if (!tec_check_dimensions(block, dimensions) || !tec_check_capacity(block, capacity))
+    return false;
   tec_set_output_shape(block, output, TEC_MATRIX(capacity, dimensions));
   return true;
 }

@@ -75,7 +75,8 @@ TEC_INLINE double tec_clip(double value, double limit) {
   return tec_min(tec_max(value, -limit), limit);
 }
 
-// The row with the lowest of `count` values, or the highest score: the first of equals; 0 if there are none.
+// The row with the lowest of `count` values, or the highest score: the first of equals; 0 if there
+// are none.
 size_t tec_best_row(const double *values, size_t count);
 size_t tec_highest(const double *scores, size_t count);
 // Each value's place, from 0 for the lowest; equals keep their order. None may be NaN.

@@ -1,5 +1,6 @@
 // DE/rand/1/bin (Storn and Price 1997): each coordinate of a row is, with the chance `crossover`,
-// that of a + F (b - c) for three other rows. One that would leave the box goes halfway to its wall.
+// that of a + F (b - c) for three other rows. One that would leave the box goes halfway to its
+// wall.
 #include "blocks/optim/batch.h"
 #include "blocks/optim/draws.h"
 

@@ -55,7 +55,8 @@ static void advance(void *data) {
   const Memory *self = data;
   bool has_changed = false;
   for (size_t row = 0; row < tec_paired_rows(self->new_points, self->new_values); row++)
-    has_changed |= admit(self, self->new_points->rows + row * self->size, self->new_values->rows[row]);
+    has_changed |=
+        admit(self, self->new_points->rows + row * self->size, self->new_values->rows[row]);
   if (!has_changed) return;
   *self->best_value = self->values->rows[0];
   memcpy(self->best, self->points->rows, self->size * sizeof(double));
@@ -71,14 +72,10 @@ static void advance(void *data) {
 static void build(TecInstance *instance) {
   const Config *config = tec_params(instance);
   Memory *self = TEC_SELF(instance, Memory);
-  *self = (Memory){tec_input_batch(instance, POINTS),
-                   tec_input_batch(instance, VALUES),
-                   tec_output_batch(instance, POINTS),
-                   tec_output_batch(instance, VALUES),
-                   tec_output(instance, BEST),
-                   tec_output(instance, CENTRE),
-                   tec_output(instance, BEST_VALUE),
-                   (size_t)config->capacity,
+  *self = (Memory){tec_input_batch(instance, POINTS),  tec_input_batch(instance, VALUES),
+                   tec_output_batch(instance, POINTS), tec_output_batch(instance, VALUES),
+                   tec_output(instance, BEST),         tec_output(instance, CENTRE),
+                   tec_output(instance, BEST_VALUE),   (size_t)config->capacity,
                    (size_t)config->dimensions};
   *self->best_value = INFINITY;
   tec_on(instance, TEC_ADVANCE, advance, self);

@@ -6,26 +6,28 @@
 enum { ACTIVITY, DECODERS, VALUES, REWARD };
 
 typedef struct {
-  int64_t dimensions;
+  int64_t dimensions, capacity;
   double rate;
 } Config;
 
 static const TecParam PARAMS[] = {
     TEC_DIMENSIONS_PARAM(Config),
+    TEC_CAPACITY_PARAM(Config),
     TEC_PARAM(Config, rate, TEC_NUMBER, .range = TEC_NON_NEGATIVE, .fallback = "0.01",
               .tunable = true, .help = "the learning rate"),
     {0},
 };
 
 static void declare(TecBlock *block) {
+  const Config *config = tec_config(block);
   tec_single_inputs(block, REWARD, REWARD);
+  tec_declare_batch(block, 0, config->capacity, config->dimensions);
 }
 
 static void check(TecBlock *block) {
   int64_t size = ((const Config *)tec_config(block))->dimensions;
   tec_check_width(block, VALUES, "values", 1);
   tec_set_input_shape(block, DECODERS, TEC_MATRIX(size, tec_input_width(block, ACTIVITY)));
-  tec_declare_batch(block, 0, (int64_t)tec_input_capacity(block, ACTIVITY), size);
 }
 
 typedef struct {
@@ -39,7 +41,7 @@ typedef struct {
 
 static void compute(void *data) {
   const Readout *self = data;
-  self->out->count = self->activity->count;
+  self->out->count = tec_row_count((double)self->activity->count, (size_t)self->config->capacity);
   for (size_t row = 0; row < self->out->count; row++) {
     tec_matrix_vector(self->out->rows + row * self->size, self->decoders, self->size, self->neurons,
                       tec_padded(self->neurons), self->activity->rows + row * self->neurons);

@@ -75,16 +75,16 @@ static void build(TecInstance *instance) {
   const Config *config = tec_params(instance);
   size_t size = (size_t)config->dimensions;
   Heuristics *self = TEC_SELF(instance, Heuristics);
-  *self = (Heuristics){
-      config,
-      tec_input(instance, CHOICE),
-      tec_output_batch(instance, 0),
-      tec_state(instance, "calls", config->operators.count, TEC_DYNAMIC),
-      tec_state(instance, "velocities", (size_t)config->capacity * size, TEC_DYNAMIC),
-      {tec_input_batch(instance, POINTS), tec_input_batch(instance, VALUES),
-       tec_input(instance, BEST), tec_input(instance, CENTRE), size,
-       .visited = tec_state(instance, "visited", TEC_TABU_LENGTH * size, TEC_DYNAMIC),
-       .spare = tec_doubles(instance, size), .draws = tec_draws(instance, "points")}};
+  *self =
+      (Heuristics){config,
+                   tec_input(instance, CHOICE),
+                   tec_output_batch(instance, 0),
+                   tec_state(instance, "calls", config->operators.count, TEC_DYNAMIC),
+                   tec_state(instance, "velocities", (size_t)config->capacity * size, TEC_DYNAMIC),
+                   {tec_input_batch(instance, POINTS), tec_input_batch(instance, VALUES),
+                    tec_input(instance, BEST), tec_input(instance, CENTRE), size,
+                    .visited = tec_state(instance, "visited", TEC_TABU_LENGTH * size, TEC_DYNAMIC),
+                    .spare = tec_doubles(instance, size), .draws = tec_draws(instance, "points")}};
   tec_on(instance, TEC_RESPOND, respond, self);
 }
 

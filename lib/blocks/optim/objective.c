@@ -1,6 +1,7 @@
 // Evaluates candidates within a budget, and keeps the best.
 #include "blocks/optim/batch.h"
 #include "blocks/optim/problem.h"
+#include "tectum/plugin.h"
 #include "tectum/progress.h"
 
 enum { VALUES, BEST, GAP, EVALUATIONS, REACHED, DONE, BEST_X, PROGRESS };
@@ -14,11 +15,12 @@ typedef struct {
   int function;
   bool rotate;
   Bbob bbob;
-  const char *program;
+  const char *program, *plugin;
   double timeout, minimum, target;
   int64_t dimensions, budget;
   const TecProgram *formula, *place;
   const double *limits;
+  const TecObjective *compiled;
 } Config;
 
 static const TecParam BBOB[] = {
@@ -39,10 +41,13 @@ static const TecParam PARAMS[] = {
     TEC_PARAM(Config, bbob, TEC_GROUP, .fields = BBOB, .help = "a noiseless BBOB function"),
     TEC_PARAM(Config, program, TEC_TEXT,
               .help = "the NAME of a program given as `--objective NAME=COMMAND`"),
+    TEC_PARAM(Config, plugin, TEC_TEXT,
+              .help = "the name of an objective in a library given as `--plugin FILE`"),
     TEC_PARAM(Config, timeout, TEC_NUMBER, .range = TEC_POSITIVE, .fallback = "60",
               .help = "the seconds that the program may take for one point"),
-    TEC_PARAM(Config, minimum, TEC_NUMBER, .fallback = "0",
-              .help = "the lowest value of `value` or `program`, from which `gap` is measured"),
+    TEC_PARAM(
+        Config, minimum, TEC_NUMBER, .fallback = "0",
+        .help = "the lowest value of `value`, `program` or `plugin`, from which `gap` is measured"),
     TEC_PARAM(Config, dimensions, TEC_INTEGER, .range = TEC_POSITIVE,
               .help = "the number of variables; by default that of the candidates"),
     TEC_PARAM(Config, bounds, TEC_EXPRESSION,
@@ -55,27 +60,26 @@ static const TecParam PARAMS[] = {
 
 static void check_kind(const TecBlock *block) {
   int kinds = tec_given(block, "value") + tec_given(block, "function") + tec_given(block, "bbob") +
-              tec_given(block, "program");
+              tec_given(block, "program") + tec_given(block, "plugin");
   if (kinds != 1) {
-    tec_block_error(block, NULL,
-                    "an objective needs exactly one of `value`, `function`, `bbob` and `program`");
+    tec_block_error(
+        block, NULL,
+        "an objective needs exactly one of `value`, `function`, `bbob`, `program` and `plugin`");
     return;
   }
-  static const char *const NEEDS[][3] = {{"shift", "function"},
-                                         {"rotate", "function"},
-                                         {"timeout", "program"},
-                                         {"minimum", "value", "program"}};
+  static const char *const NEEDS[][2] = {
+      {"shift", "function"}, {"rotate", "function"}, {"timeout", "program"}};
   for (size_t i = 0; i < TEC_COUNT(NEEDS); i++) {
     const char *const *keys = NEEDS[i];
     if (!tec_given(block, keys[0]) || tec_given(block, keys[1])) continue;
-    if (keys[2] && tec_given(block, keys[2])) continue;
-    tec_block_error(block, keys[0], "`%s` applies only with `%s%s%s`", keys[0], keys[1],
-                    keys[2] ? "` or `" : "", keys[2] ? keys[2] : "");
+    tec_block_error(block, keys[0], "`%s` applies only with `%s`", keys[0], keys[1]);
   }
+  if (tec_given(block, "minimum") && (tec_given(block, "function") || tec_given(block, "bbob")))
+    tec_block_error(block, "minimum", "`minimum` applies only with `value`, `program` or `plugin`");
 }
 
 static void declare(TecBlock *block) {
-  const Config *config = tec_config(block);
+  Config *config = tec_config(block);
   check_kind(block);
   if (tec_given(block, "bbob") &&
       (config->bbob.function < 1 || config->bbob.function > TEC_BBOB_FUNCTIONS ||
@@ -84,6 +88,7 @@ static void declare(TecBlock *block) {
                     TEC_BBOB_FUNCTIONS, TEC_MOST_BBOB_INSTANCES);
   }
   if (config->program) tec_require_program(block, config->program);
+  if (config->plugin) config->compiled = tec_find_objective(block, "plugin", config->plugin);
   tec_single_outputs(block, BEST, DONE);
   if (config->dimensions) tec_set_output_shape(block, BEST_X, TEC_VECTOR(config->dimensions));
   tec_set_output_shape(block, PROGRESS, TEC_VECTOR(sizeof(TecProgress) / sizeof(double)));
@@ -129,10 +134,19 @@ static size_t evaluate_formula(void *data, const double *points, size_t count, d
   return count;
 }
 
+static size_t evaluate_plugin(void *data, const double *points, size_t count, double *values) {
+  const Config *config = data;
+  size_t size = (size_t)config->dimensions;
+  for (size_t row = 0; row < count; row++)
+    values[row] = config->compiled->value(points + row * size, size);
+  return count;
+}
+
 static TecProblem make_problem(TecInstance *instance, size_t capacity, size_t size) {
   const Config *config = tec_params(instance);
   if (config->bbob.function)
     return tec_bbob_problem(instance, (int)config->bbob.function, config->bbob.instance, size);
+  if (config->compiled) return (TecProblem){evaluate_plugin, (void *)config, config->minimum};
   if (config->program) {
     TecProblem problem =
         tec_program_problem(instance, config->program,
@@ -244,22 +258,23 @@ static void build(TecInstance *instance) {
   tec_on(instance, TEC_ADVANCE, advance, self);
 }
 
-enum { RECORD = TEC_STATE | TEC_UNWATCHED };
+enum { RECORD = TEC_STATE | TEC_UNWATCHED, STORED = RECORD | TEC_RESULT };
 
 const TecBlockType tec_objective_block = {
     "objective",
-    "A function to minimise: an expression, a named function, a BBOB function or a program.",
+    "A function to minimise: an expression, a named function, a BBOB function, a program or a "
+    "plugin's.",
     PARAMS,
     sizeof(Config),
     TEC_PORTS({"candidates", TEC_BATCH, TEC_NEEDED_NOW, "the points to evaluate"}),
     TEC_PORTS({"values", TEC_BATCH, TEC_DIRECT, "one for each candidate that the budget covers"},
-              {"best", TEC_SIGNAL, RECORD, "the lowest value so far; infinite before the first"},
+              {"best", TEC_SIGNAL, STORED, "the lowest value so far; infinite before the first"},
               {"gap", TEC_SIGNAL, RECORD, "`best` less the function's minimum"},
               {"evaluations", TEC_SIGNAL, RECORD, "how many points have been evaluated"},
               {"reached", TEC_SIGNAL, RECORD, "the share of 51 gaps, from 100 to 1e-8, reached"},
               {"done", TEC_SIGNAL, RECORD, "1 once the budget is spent or the target reached"},
-              {"best_x", TEC_SIGNAL, RECORD, "the point that gave `best`"},
-              {"progress", TEC_SIGNAL, RECORD, "what `tectum runtimes` and `tectum coco` read"}),
+              {"best_x", TEC_SIGNAL, STORED, "the point that gave `best`"},
+              {"progress", TEC_SIGNAL, STORED, "what `tectum runtimes` and `tectum coco` read"}),
     .declare = declare,
     .check = check,
     .build = build,

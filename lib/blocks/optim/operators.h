@@ -10,7 +10,7 @@ typedef struct {
   const TecBatch *points, *values;  // the memory, best first; never empty
   const double *best, *centre;
   size_t size;
-  double calls;     // the earlier steps in which this operator was chosen
+  double calls;      // the earlier steps in which this operator was chosen
   double *velocity;  // of this row's particle
   double *visited;   // the centres of the tabu operator's last TEC_TABU_LENGTH calls, in a ring
   double *spare;     // room for one point

@@ -23,12 +23,12 @@ static const TecParam PARAMS[] = {
               .help = "the worth of the next step's value"),
     TEC_PARAM(Config, lambda, TEC_NUMBER, .range = TEC_FRACTION, .fallback = "0",
               .help = "how long a choice stays eligible; 0 is TD(0)"),
-    TEC_PARAM(Config, schedule, TEC_CHOICE,
-              .choices =
-                  (const char *const[]){"constant", "decaying", "conservative", "adaptive", NULL},
-              .fallback = "constant",
-              .help = "the step: `rate`; times 0.9 each step; halved, with changes capped at "
-                      "0.04 (V + 1); or over 1 + the mean size of the last ten errors"),
+    TEC_PARAM(
+        Config, schedule, TEC_CHOICE,
+        .choices = (const char *const[]){"constant", "decaying", "conservative", "adaptive", NULL},
+        .fallback = "constant",
+        .help = "the step: `rate`; times 0.9 each step; halved, with changes capped at "
+                "0.04 (V + 1); or over 1 + the mean size of the last ten errors"),
     {0},
 };
 

@@ -11,7 +11,7 @@ typedef struct {
   struct {
     size_t samples, pending;
     double level;  // the first value, which is taken off all to keep their digits
-  } *tally;
+  } * tally;
   // State. A row holds a point's terms and then its value; `gram` sums the rows' outer products.
   double *rows, *gram;
   double *system, *coefficients, *hessian;

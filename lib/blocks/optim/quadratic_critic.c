@@ -65,8 +65,9 @@ const TecBlockType tec_quadratic_critic_block = {
     sizeof(Config),
     TEC_PORTS(TEC_POINTS_PORT, TEC_VALUES_PORT,
               {"count", TEC_SIGNAL, 0, "how many of the first rows to learn from; by default all"}),
-    TEC_PORTS({"guess", TEC_SIGNAL, TEC_STATE, "the quadratic's minimiser, clipped to the unit box"},
-              {"valid", TEC_SIGNAL, TEC_STATE, "1 if it has enough points and a minimum"}),
+    TEC_PORTS(
+        {"guess", TEC_SIGNAL, TEC_STATE, "the quadratic's minimiser, clipped to the unit box"},
+        {"valid", TEC_SIGNAL, TEC_STATE, "1 if it has enough points and a minimum"}),
     .declare = declare,
     .check = check,
     .build = build,

@@ -13,7 +13,8 @@ bool tec_check_window(const TecBlock *block, int64_t window) {
          tec_block_error(block, "window", "this is past the limit of %d ms", LONGEST_WINDOW);
 }
 
-static void tabulate_totals(TecInstance *instance, TecRaster *self, double mean, bool may_be_silent) {
+static void tabulate_totals(TecInstance *instance, TecRaster *self, double mean,
+                            bool may_be_silent) {
   self->most = (size_t)(mean + 8 * sqrt(mean) + 12);
   self->cumulative = tec_doubles(instance, self->most + 1);
   double sum = 0;

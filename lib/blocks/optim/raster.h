@@ -7,10 +7,10 @@
 
 #define TEC_SPIKE_DT 1e-3
 
-#define TEC_SYNAPSE_PARAM(Struct, milliseconds)                                            \
+#define TEC_SYNAPSE_PARAM(Struct, milliseconds)                                             \
   TEC_PARAM(Struct, tau, TEC_NUMBER, .range = TEC_NON_NEGATIVE, .fallback = (milliseconds), \
             .help = "the synapse's time constant, in milliseconds")
-#define TEC_WINDOW_PARAM(Struct, milliseconds)                                             \
+#define TEC_WINDOW_PARAM(Struct, milliseconds)                                              \
   TEC_PARAM(Struct, window, TEC_INTEGER, .range = TEC_POSITIVE, .fallback = (milliseconds), \
             .help = "the milliseconds of spikes behind each row")
 #define TEC_CELLS_PORT \

@@ -1,4 +1,5 @@
-// Neuron i fires at m_i / (1 + exp(-e_i . u - b_i)) for the input u, with a random unit encoder e_i.
+// Neuron i fires at m_i / (1 + exp(-e_i . u - b_i)) for the input u, with a random unit encoder
+// e_i.
 #include "blocks/nef/scatter.h"
 #include "blocks/optim/batch.h"
 #include "numeric/vecmath.h"

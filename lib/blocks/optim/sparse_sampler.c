@@ -64,7 +64,8 @@ static void fill_table(const Sampler *self, const TecPopulation *cells) {
     if ((double)i < self->config->axes * (double)cells->neurons) {
       row[i / 2 % size] = i % 2 ? -1 : 1;
     } else {
-      for (size_t k = 0; k < size; k++) row[k] = cells->encoders[k * tec_padded(cells->neurons) + i];
+      for (size_t k = 0; k < size; k++)
+        row[k] = cells->encoders[k * tec_padded(cells->neurons) + i];
     }
     double length = sqrt(tec_dot(row, row, size));
     for (size_t k = 0; length > 0 && k < size; k++) row[k] /= length * spike;

@@ -63,7 +63,8 @@ const TecBlockType tec_spike_traces_block = {
     PARAMS,
     sizeof(Config),
     TEC_PORTS(TEC_CELLS_PORT, TEC_COUNT_PORT),
-    TEC_PORTS({"out", TEC_BATCH, TEC_DIRECT, "each row's filtered activity S, in spikes per second"}),
+    TEC_PORTS(
+        {"out", TEC_BATCH, TEC_DIRECT, "each row's filtered activity S, in spikes per second"}),
     .declare = declare,
     .check = check,
     .build = build,

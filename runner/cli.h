@@ -15,6 +15,7 @@ typedef struct Command {
 
 extern const Command run_command, test_command, check_command, blocks_command, graph_command,
     list_command, show_command, query_command, export_command;
+extern const Command new_command, schema_command;
 
 // Options are taken as file names, so that their bytes pass through whatever the locale.
 #define TEXT_OPTION(name, target, help, placeholder) \

@@ -1,6 +1,7 @@
 #include "numeric/linalg.h"
 
 #include <cblas.h>
+#include <glib.h>
 #include <gsl/gsl_errno.h>
 #include <lapack.h>
 
@@ -23,15 +24,41 @@ void tec_matrix_product(double *out, const double *a, const double *b, size_t ro
               (int)inner, b, (int)columns, 0, out, (int)columns);
 }
 
+void tec_product_transposed(double *out, const double *a, const double *b, size_t rows,
+                            size_t inner, size_t columns) {
+  cblas_dgemm(CblasRowMajor, CblasNoTrans, CblasTrans, (int)rows, (int)columns, (int)inner, 1, a,
+              (int)inner, b, (int)inner, 0, out, (int)columns);
+}
+
 void tec_gram_add(double *gram, size_t size, const double *rows, size_t count, size_t stride) {
   cblas_dsyrk(CblasRowMajor, CblasUpper, CblasTrans, (int)size, (int)count, 1, rows, (int)stride, 1,
               gram, (int)size);
 }
 
-void tec_cross_add(double *out, size_t outputs, size_t size, const double *targets,
-                   const double *rows, size_t count, size_t stride) {
-  cblas_dgemm(CblasRowMajor, CblasTrans, CblasNoTrans, (int)outputs, (int)size, (int)count, 1,
-              targets, (int)outputs, rows, (int)stride, 1, out, (int)size);
+void tec_gram_update(double *matrix, size_t size, size_t stride, double keep, double scale,
+                     const double *rows, size_t count) {
+  cblas_dsyrk(CblasRowMajor, CblasUpper, CblasTrans, (int)size, (int)count, scale, rows,
+              (int)stride, keep, matrix, (int)stride);
+}
+
+void tec_symmetric_vector(double *y, const double *matrix, size_t size, size_t stride,
+                          const double *x) {
+  cblas_dsymv(CblasRowMajor, CblasUpper, (int)size, 1, matrix, (int)stride, x, 1, 0, y, 1);
+}
+
+bool tec_symmetric_eigen(double *matrix, size_t size, double *eigenvalues) {
+  size_t doubles = 2 * size * size + 70 * size;
+  lapack_int order = (lapack_int)size;
+  lapack_int work_size = (lapack_int)doubles;
+  lapack_int index_size = 3 + 5 * order;
+  lapack_int status = 0;
+  g_autofree double *work = doubles <= INT32_MAX ? g_try_new(double, doubles) : NULL;
+  g_autofree lapack_int *indices = g_new(lapack_int, (size_t)index_size);
+  if (work) {
+    LAPACK_dsyevd("V", "L", &order, matrix, &order, eigenvalues, work, &work_size, indices,
+                  &index_size, &status);
+  }
+  return work && status == 0;
 }
 
 bool tec_solve_positive(double *gram, size_t size, double *rows, size_t count) {

@@ -44,10 +44,9 @@ static const TecExpr *read_array(TecReader *reader, const TecNode *map) {
     const TecSource *file;
     TecNames columns;
   } Keys;
-  static const TecParam NAME[] = {{"name", .kind = TEC_TEXT, .required = true, .help = ""}, {0}};
   static const TecParam KEYS[] = {
       TEC_PARAM(Keys, file, TEC_FILE, .required = true, .help = "a table of numbers"),
-      TEC_PARAM(Keys, columns, TEC_GROUPS, .fields = NAME, .size = sizeof(const char *)),
+      TEC_PARAM(Keys, columns, TEC_WORDS),
       {0},
   };
   Keys keys = {0};

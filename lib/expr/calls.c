@@ -68,6 +68,16 @@ static TecOperand elementwise(const Call *call) {
   return tec_emit_map(call->compiler, expr->place, expr->name, args, expr->count);
 }
 
+static TecOperand weighted_sum(const Call *call) {
+  const TecExpr *expr = call->expr;
+  const double *k = expr->args[0]->values;
+  TecOperand args[3] = {0};
+  for (size_t i = 1; i < expr->count; i++)
+    args[i - 1] = tec_compile_node(call->compiler, expr->args[i], call->draw_shape);
+  return tec_emit_weighted_sum(call->compiler, expr->place, (TecFactors){k[0], k[1], k[2], k[3]},
+                               args, expr->count - 1);
+}
+
 static TecOperand reduction(const Call *call) {
   TecOperand value = argument(call, 0);
   if (!value.storage) return value;
@@ -294,6 +304,7 @@ static const struct {
 
 TecOperand tec_compile_call(TecCompiler *compiler, const TecExpr *expr, TecShape draw_shape) {
   Call call = {compiler, expr, draw_shape};
+  if (is_named(&call, TEC_WEIGHTED_SUM)) return weighted_sum(&call);
   if (tec_find_function(expr->name, expr->count)) return elementwise(&call);
   if (tec_find_reduction(expr->name) && (expr->count == 1 || expr->count == 2)) {
     return reduction(&call);

@@ -34,7 +34,7 @@ static TecOperand variable_operand(const TecCompiler *compiler, const TecVariabl
 static TecOperand unknown_name(TecCompiler *compiler, const char *name, TecPlace place) {
   TecNames known = {0};
   TEC_EACH(variable, compiler->options->variables) {
-    if (!strchr(variable->name, '/')) TEC_APPEND(compiler->arena, known, variable->name);
+    if (!strpbrk(variable->name, "/#")) TEC_APPEND(compiler->arena, known, variable->name);
   }
   TEC_EACH(local, compiler->locals) TEC_APPEND(compiler->arena, known, local->name);
   const char *hint = tec_suggest(compiler->arena, name, known);

@@ -24,7 +24,7 @@ typedef struct {
 TecCompiler tec_compiler_begin(const TecCompilation *options);
 // `draw_shape` is the shape of draws that their arguments do not determine.
 TecOperand tec_compile_node(TecCompiler *compiler, const TecExpr *expr, TecShape draw_shape);
-TecOperand tec_compile_call(TecCompiler *compiler, const TecExpr *call, TecShape draw_shape);
+TecOperand tec_compile_call(TecCompiler *compiler, const TecExpr *expr, TecShape draw_shape);
 TecOperand tec_compile_index(TecCompiler *compiler, const TecExpr *index);
 // Stores `value` in the elements of `variable` that `index` picks.
 bool tec_compile_indexed_store(TecCompiler *compiler, const TecExpr *index, TecOperand variable,
@@ -40,6 +40,8 @@ TecOperand tec_emit(TecCompiler *compiler, TecInstruction instruction, TecShape 
 // The element-wise function `name` of `count` operands, broadcast as in NumPy.
 TecOperand tec_emit_map(TecCompiler *compiler, TecPlace place, const char *name,
                         const TecOperand *args, size_t count);
+TecOperand tec_emit_weighted_sum(TecCompiler *compiler, TecPlace place, TecFactors factors,
+                                 const TecOperand *args, size_t count);
 // A copy of `value`, broadcast to `shape`.
 TecOperand tec_emit_copy(TecCompiler *compiler, TecPlace place, TecOperand value, TecShape shape);
 // Writes `value`, broadcast, into `target`.

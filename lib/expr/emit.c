@@ -101,20 +101,31 @@ static TecOperand stretch(TecCompiler *compiler, TecPlace place, TecOperand valu
       shape);
 }
 
-TecOperand tec_emit_map(TecCompiler *compiler, TecPlace place, const char *name,
-                        const TecOperand *args, size_t count) {
+static TecOperand emit_map(TecCompiler *compiler, TecPlace place, const char *name,
+                           TecFactors factors, const TecOperand *args, size_t count) {
   TecShape shape = TEC_SCALAR;
   for (size_t k = 0; k < count; k++) {
     if (!args[k].storage || !tec_broadcast_shape(compiler, place, &shape, args[k].shape)) {
       return TEC_FAILED;
     }
   }
-  TecInstruction map = {TEC_OP_MAP, .function = tec_find_function(name, count), .place = place};
+  TecInstruction map = {TEC_OP_MAP, .function = tec_find_function(name, count), .factors = factors,
+                        .place = place};
   for (size_t k = 0; k < count; k++) {
     map.in[k] = stretch(compiler, place, args[k], shape);
     if (!map.in[k].storage) return TEC_FAILED;
   }
   return tec_emit(compiler, map, shape);
+}
+
+TecOperand tec_emit_map(TecCompiler *compiler, TecPlace place, const char *name,
+                        const TecOperand *args, size_t count) {
+  return emit_map(compiler, place, name, (TecFactors){0}, args, count);
+}
+
+TecOperand tec_emit_weighted_sum(TecCompiler *compiler, TecPlace place, TecFactors factors,
+                                 const TecOperand *args, size_t count) {
+  return emit_map(compiler, place, TEC_WEIGHTED_SUM, factors, args, count);
 }
 
 // The instruction that copies `value` to `shape`; its input has failed if they do not fit.

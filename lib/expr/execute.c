@@ -15,7 +15,7 @@ static void map(const TecInstruction *instruction, double *out, double *const in
   }
   for (size_t i = 0; i < instruction->count; i++) {
     out[i] = instruction->function->scalar(from[0][i * strides[0]], from[1][i * strides[1]],
-                                           from[2][i * strides[2]]);
+                                           from[2][i * strides[2]], &instruction->factors);
   }
 }
 

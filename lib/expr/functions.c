@@ -38,66 +38,71 @@ bool tec_expr_is_constant_name(const char *name) {
   return tec_find_constant(name, &value);
 }
 
-// Identifier, name, arity, and the result in terms of a, b and c.
-#define ELEMENTWISE(X)                                  \
-  X(copy, "+", 1, a)                                    \
-  X(negate, "-", 1, -a)                                 \
-  X(add, "+", 2, a + b)                                 \
-  X(subtract, "-", 2, a - b)                            \
-  X(multiply, "*", 2, (a) * (b))                        \
-  X(divide, "/", 2, a / b)                              \
-  X(power, "^", 2, pow(a, b))                           \
-  X(modulo, "%", 2, a - floor(a / b) * b)               \
-  X(less, "<", 2, a < b ? 1 : 0)                        \
-  X(less_equal, "<=", 2, a <= b ? 1 : 0)                \
-  X(greater, ">", 2, a > b ? 1 : 0)                     \
-  X(greater_equal, ">=", 2, a >= b ? 1 : 0)             \
-  X(equal, "==", 2, a == b ? 1 : 0)                     \
-  X(unequal, "!=", 2, a != b ? 1 : 0)                   \
-  X(both, "and", 2, a != 0 && b != 0 ? 1 : 0)           \
-  X(either, "or", 2, a != 0 || b != 0 ? 1 : 0)          \
-  X(invert, "not", 1, a == 0 ? 1 : 0)                   \
-  X(choose, "if", 3, a != 0 ? b : c)                    \
-  X(least, "min", 2, a != a ? a : tec_min(a, b))        \
-  X(most, "max", 2, a != a ? a : tec_max(a, b))         \
-  X(clip, "clip", 3, tec_min(c, tec_max(b, a)))         \
-  X(relu, "relu", 1, tec_max(0, a))                     \
-  X(abs, "abs", 1, fabs(a))                             \
-  X(sign, "sign", 1, a > 0 ? 1 : (a < 0 ? -1 : a))      \
-  X(floor, "floor", 1, floor(a))                        \
-  X(ceil, "ceil", 1, ceil(a))                           \
-  X(round, "round", 1, nearbyint(a))                    \
-  X(isnan, "isnan", 1, a != a ? 1 : 0)                  \
-  X(sqrt, "sqrt", 1, sqrt(a))                           \
-  X(exp, "exp", 1, tec_exp(a))                          \
-  X(expm1, "expm1", 1, tec_expm1(a))                    \
-  X(exprel, "exprel", 1, a == 0 ? 1 : tec_expm1(a) / a) \
-  X(log, "log", 1, log(a))                              \
-  X(log1p, "log1p", 1, log1p(a))                        \
-  X(log2, "log2", 1, log2(a))                           \
-  X(log10, "log10", 1, log10(a))                        \
-  X(sin, "sin", 1, sin(a))                              \
-  X(cos, "cos", 1, cos(a))                              \
-  X(tan, "tan", 1, tan(a))                              \
-  X(asin, "asin", 1, asin(a))                           \
-  X(acos, "acos", 1, acos(a))                           \
-  X(atan, "atan", 1, atan(a))                           \
-  X(atan2, "atan2", 2, atan2(a, b))                     \
-  X(hypot, "hypot", 2, hypot(a, b))                     \
-  X(sinh, "sinh", 1, sinh(a))                           \
-  X(cosh, "cosh", 1, cosh(a))                           \
-  X(tanh, "tanh", 1, tec_tanh(a))                       \
-  X(sigmoid, "sigmoid", 1, tec_sigmoid(a))              \
-  X(erf, "erf", 1, erf(a))
+// Identifier, name, arity, and the result in terms of a, b, c and the factors f.
+#define ELEMENTWISE(X)                                        \
+  X(copy, "+", 1, a)                                          \
+  X(negate, "-", 1, -a)                                       \
+  X(add, "+", 2, a + b)                                       \
+  X(subtract, "-", 2, a - b)                                  \
+  X(multiply, "*", 2, (a) * (b))                              \
+  X(divide, "/", 2, a / b)                                    \
+  X(power, "^", 2, pow(a, b))                                 \
+  X(modulo, "%", 2, a - floor(a / b) * b)                     \
+  X(less, "<", 2, a < b ? 1 : 0)                              \
+  X(less_equal, "<=", 2, a <= b ? 1 : 0)                      \
+  X(greater, ">", 2, a > b ? 1 : 0)                           \
+  X(greater_equal, ">=", 2, a >= b ? 1 : 0)                   \
+  X(equal, "==", 2, a == b ? 1 : 0)                           \
+  X(unequal, "!=", 2, a != b ? 1 : 0)                         \
+  X(both, "and", 2, a != 0 && b != 0 ? 1 : 0)                 \
+  X(either, "or", 2, a != 0 || b != 0 ? 1 : 0)                \
+  X(invert, "not", 1, a == 0 ? 1 : 0)                         \
+  X(choose, "if", 3, a != 0 ? b : c)                          \
+  X(least, "min", 2, a != a ? a : tec_min(a, b))              \
+  X(most, "max", 2, a != a ? a : tec_max(a, b))               \
+  X(clip, "clip", 3, tec_min(c, tec_max(b, a)))               \
+  X(relu, "relu", 1, tec_max(0, a))                           \
+  X(abs, "abs", 1, fabs(a))                                   \
+  X(sign, "sign", 1, a > 0 ? 1 : (a < 0 ? -1 : a))            \
+  X(floor, "floor", 1, floor(a))                              \
+  X(ceil, "ceil", 1, ceil(a))                                 \
+  X(round, "round", 1, nearbyint(a))                          \
+  X(isnan, "isnan", 1, a != a ? 1 : 0)                        \
+  X(sqrt, "sqrt", 1, sqrt(a))                                 \
+  X(exp, "exp", 1, tec_exp(a))                                \
+  X(expm1, "expm1", 1, tec_expm1(a))                          \
+  X(exprel, "exprel", 1, a == 0 ? 1 : tec_expm1(a) / a)       \
+  X(log, "log", 1, log(a))                                    \
+  X(log1p, "log1p", 1, log1p(a))                              \
+  X(log2, "log2", 1, log2(a))                                 \
+  X(log10, "log10", 1, log10(a))                              \
+  X(sin, "sin", 1, sin(a))                                    \
+  X(cos, "cos", 1, cos(a))                                    \
+  X(tan, "tan", 1, tan(a))                                    \
+  X(asin, "asin", 1, asin(a))                                 \
+  X(acos, "acos", 1, acos(a))                                 \
+  X(atan, "atan", 1, atan(a))                                 \
+  X(atan2, "atan2", 2, atan2(a, b))                           \
+  X(hypot, "hypot", 2, hypot(a, b))                           \
+  X(sinh, "sinh", 1, sinh(a))                                 \
+  X(cosh, "cosh", 1, cosh(a))                                 \
+  X(tanh, "tanh", 1, tec_tanh(a))                             \
+  X(sigmoid, "sigmoid", 1, tec_sigmoid(a))                    \
+  X(erf, "erf", 1, erf(a))                                    \
+  X(sum1, TEC_WEIGHTED_SUM, 1, f->k0 + f->k1 * a)             \
+  X(sum2, TEC_WEIGHTED_SUM, 2, f->k0 + f->k1 * a + f->k2 * b) \
+  X(sum3, TEC_WEIGHTED_SUM, 3, (f->k0 + f->k1 * a) + (f->k2 * b + f->k3 * c))
 
 #define DEFINE(id, name, arity, result)                                                           \
-  TEC_INLINE double scalar_##id(double a, G_GNUC_UNUSED double b, G_GNUC_UNUSED double c) {       \
+  TEC_INLINE double scalar_##id(double a, G_GNUC_UNUSED double b, G_GNUC_UNUSED double c,         \
+                                G_GNUC_UNUSED const TecFactors *f) {                              \
     return result;                                                                                \
   }                                                                                               \
   TEC_KERNEL static void vector_##id(size_t count, double *out, const double *a, const double *b, \
-                                     const double *c) {                                           \
+                                     const double *c, const TecFactors *factors) {                \
+    const TecFactors f = *factors;                                                                \
     _Pragma("omp simd") for (size_t i = 0; i < count; i++) {                                      \
-      out[i] = scalar_##id(a[i], (arity) > 1 ? b[i] : 0, (arity) > 2 ? c[i] : 0);                 \
+      out[i] = scalar_##id(a[i], (arity) > 1 ? b[i] : 0, (arity) > 2 ? c[i] : 0, &f);             \
     }                                                                                             \
   }
 ELEMENTWISE(DEFINE)

@@ -2,7 +2,9 @@
 // chunk at a time, so that its intermediate values never leave the first-level cache.
 #include <glib.h>
 
+#include "expr/parts.h"
 #include "expr/program.h"
+#include "tectum/kernel.h"
 
 enum { CHUNK = 256, OPERANDS = 4 };
 
@@ -15,6 +17,7 @@ typedef struct {
   size_t count;
   size_t strip_length;              // in steps, on the first step of a strip
   const double *repeats[OPERANDS];  // single values to spread over `operands` before the strip
+  bool strip_repeats;  // on the first step of a strip: whether any of its steps has `repeats`
   TecStream stream;
 } Step;
 
@@ -100,7 +103,7 @@ static void release_chunks(Layout *layout, size_t position) {
   }
 }
 
-static void spread(double *chunk, double value, size_t count) {
+TEC_KERNEL static void spread(double *chunk, double value, size_t count) {
   for (size_t i = 0; i < MIN(count, CHUNK); i++) chunk[i] = value;
 }
 
@@ -149,12 +152,15 @@ TecMachine *tec_machine_new(TecArena *arena, const TecProgram *program,
                    .temporaries = TEC_NEW_ARRAY(arena, Temporary, program->temporary_sizes.count)};
   find_lifetimes(&layout);
   uint64_t draws = 0;
-  for (size_t i = 0, strip_end = 0; i < count && !layout.out_of_memory; i++) {
+  for (size_t i = 0, strip_first = 0, strip_end = 0; i < count && !layout.out_of_memory; i++) {
     if (i >= strip_end) {
+      strip_first = i;
       strip_end = find_strip_end(program, i);
       machine->steps[i].strip_length = strip_end - i;
     }
     lay_out_step(&layout, i, i < strip_end ? strip_end : 0);
+    for (size_t k = 1; k < OPERANDS; k++)
+      machine->steps[strip_first].strip_repeats |= machine->steps[i].repeats[k] != NULL;
     if (program->code.items[i].opcode >= TEC_OP_UNIFORM) {
       machine->steps[i].stream = tec_stream_numbered(setup->stream, draws++);
     }
@@ -162,48 +168,64 @@ TecMachine *tec_machine_new(TecArena *arena, const TecProgram *program,
   return layout.out_of_memory ? NULL : machine;
 }
 
-static void run_strip(const Step *first) {
+// The elements [first, end) of an array.
+typedef struct {
+  size_t first, end;
+} Range;
+
+static void run_strip(const Step *first, Range range) {
   const Step *end = first + first->strip_length;
-  for (const Step *step = first; step < end; step++) {
+  for (const Step *step = first; first->strip_repeats && step < end; step++) {
     for (size_t k = 1; k < OPERANDS; k++) {
-      if (step->repeats[k]) spread(step->operands[k], *step->repeats[k], step->count);
+      if (step->repeats[k]) spread(step->operands[k], *step->repeats[k], range.end - range.first);
     }
   }
-  for (size_t at = 0; at < first->count; at += CHUNK) {
-    size_t count = MIN(first->count - at, CHUNK);
+  for (size_t at = range.first; at < range.end; at += CHUNK) {
+    size_t count = MIN(range.end - at, CHUNK);
     for (const Step *step = first; step < end; step++) {
       double *const *operands = step->operands;
       const size_t *moves = step->moves;
       step->function->vector(count, operands[0] + at * moves[0], operands[1] + at * moves[1],
-                             operands[2] + at * moves[2], operands[3] + at * moves[3]);
+                             operands[2] + at * moves[2], operands[3] + at * moves[3],
+                             &step->instruction->factors);
     }
   }
 }
 
-static void run_other(const TecMachineSetup *setup, const Step *step) {
+static void run_other(const TecMachineSetup *setup, const Step *step, Range range) {
   const TecInstruction *instruction = step->instruction;
-  if (instruction->opcode == TEC_OP_UNIFORM) {
-    tec_random_uniform(step->stream, *setup->counter, 0, step->count, step->operands[0]);
-  } else if (instruction->opcode == TEC_OP_NORMAL) {
-    tec_random_normal(step->stream, *setup->counter, 0, step->count, step->operands[0]);
+  if (instruction->opcode >= TEC_OP_UNIFORM) {
+    size_t first = range.first / TEC_RANDOM_GROUP * TEC_RANDOM_GROUP;
+    (instruction->opcode == TEC_OP_UNIFORM ? tec_random_uniform : tec_random_normal)(
+        step->stream, *setup->counter, first, range.end - first, step->operands[0] + first);
   } else if (!tec_execute(instruction, step->operands[0], step->operands + 1)) {
     setup->on_fault(setup->context, instruction->place,
                     "an index is out of range or not a whole number");
   }
 }
 
-void tec_machine_run(void *data) {
-  const TecMachine *machine = data;
+// Instructions of `width` elements run only on `part`.
+TEC_INLINE void run(const TecMachine *machine, size_t width, Range part) {
   const Step *end = machine->steps + machine->step_count;
   for (const Step *step = machine->steps; step < end; step++) {
     double *const *operands = step->operands;
+    Range range = step->count == width ? part : (Range){0, step->count};
     if (step->strip_length > 0) {
-      run_strip(step);
+      run_strip(step, range);
       step += step->strip_length - 1;
     } else if (step->function) {
-      *operands[0] = step->function->scalar(*operands[1], *operands[2], *operands[3]);
+      *operands[0] = step->function->scalar(*operands[1], *operands[2], *operands[3],
+                                            &step->instruction->factors);
     } else {
-      run_other(&machine->setup, step);
+      run_other(&machine->setup, step, range);
     }
   }
+}
+
+void tec_machine_run(void *machine) {
+  run(machine, 0, (Range){0});
+}
+
+void tec_machine_run_part(const TecMachine *machine, size_t width, size_t first, size_t count) {
+  run(machine, width, (Range){first, first + count});
 }

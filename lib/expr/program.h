@@ -34,6 +34,7 @@ typedef struct {
   size_t count;  // of elements written
   size_t extents[3];
   const TecFunction *function;
+  TecFactors factors;  // of a weighted sum
   const TecReduction *reduction;
   const uint32_t *indices;
   TecPlace place;

@@ -11,6 +11,8 @@ const char *const tec_integrator_methods[] = {"euler", "rk4",   "rkf45",  "rkck"
                                               "bsimp", "msbdf", "rk4imp", NULL};
 enum { FIRST_STIFF_METHOD = 5, MOST_SUBSTEPS = 100000, WORK_ARRAYS = 3 };
 
+static const char NO_STEP_SIZE[] = "the solution diverges: no step size meets the tolerance";
+
 struct TecIntegrator {
   int method;
   size_t size;
@@ -119,5 +121,44 @@ const char *tec_integrator_advance(TecIntegrator *self, double t, double dt, dou
     return "one step took over 100000 substeps: the solution diverges, or the system is stiff "
            "and needs `method: bsimp`";
   }
-  return "the solution diverges: no step size meets the tolerance";
+  return NO_STEP_SIZE;
+}
+
+// Bisects a substep that starts from `before` and ends at *t in `y`, where the condition holds.
+static void locate(TecIntegrator *self, double start, const double *before, double *t, double *y,
+                   TecCondition condition) {
+  enum { HALVINGS = 36 };
+  size_t bytes = self->size * sizeof *y;
+  double early = start;
+  for (int i = 0; i < HALVINGS; i++) {
+    double middle = (early + *t) / 2;
+    double *trial = memcpy(self->work[1], before, bytes);
+    int status = gsl_odeiv2_step_apply(self->driver->s, start, middle - start, trial, self->work[2],
+                                       NULL, NULL, &self->system);
+    if (status == GSL_SUCCESS && condition(self->context, middle, trial)) {
+      *t = middle;
+      memcpy(y, trial, bytes);
+    } else {
+      early = middle;
+    }
+  }
+}
+
+const char *tec_integrator_advance_until(TecIntegrator *self, double *t, double end, double *y,
+                                         double *trial_step, TecCondition condition, bool *is_met) {
+  gsl_odeiv2_driver *driver = self->driver;
+  gsl_odeiv2_driver_reset(driver);
+  self->start = 0;
+  if (!(*trial_step > 0)) *trial_step = end - *t;
+  *is_met = condition(self->context, *t, y);
+  for (size_t substeps = 0; !*is_met && *t < end; substeps++) {
+    double start = *t;
+    const double *before = memcpy(self->work[0], y, self->size * sizeof *y);
+    int status = gsl_odeiv2_evolve_apply(driver->e, driver->c, driver->s, &self->system, t, end,
+                                         trial_step, y);
+    if (status != GSL_SUCCESS || substeps == MOST_SUBSTEPS) return NO_STEP_SIZE;
+    *is_met = condition(self->context, *t, y);
+    if (*is_met) locate(self, start, before, t, y, condition);
+  }
+  return NULL;
 }

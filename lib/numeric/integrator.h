@@ -21,5 +21,12 @@ TecIntegrator *tec_integrator_new(TecArena *arena, int method, double tolerance,
                                   TecDerivative derivative, void *context);
 // Takes y from t to t + dt. `trial_step` carries the step size between calls, and starts as 0.
 // Returns NULL, or why it failed.
-const char *tec_integrator_advance(TecIntegrator *integrator, double t, double dt, double *y,
+const char *tec_integrator_advance(TecIntegrator *self, double t, double dt, double *y,
                                    double *trial_step);
+
+typedef bool (*TecCondition)(void *context, double t, const double *y);
+
+// For explicit adaptive methods. Takes y from *t to `end`, or to the first moment at which
+// `condition` holds; then sets *t, and `is_met`. Otherwise as tec_integrator_advance.
+const char *tec_integrator_advance_until(TecIntegrator *self, double *t, double end, double *y,
+                                         double *trial_step, TecCondition condition, bool *is_met);

@@ -3,8 +3,7 @@
 #include <math.h>
 #include <string.h>
 
-#include "blocks/signal/ports.h"
-#include "expr/equations.h"
+#include "blocks/signal/dynamics.h"
 #include "numeric/integrator.h"
 
 typedef struct {
@@ -37,13 +36,6 @@ static const TecParam PARAMS[] = {
     {0},
 };
 
-static const TecExpr *find_entry(TecEntries entries, const char *name) {
-  TEC_EACH(entry, entries) {
-    if (strcmp(entry->name, name) == 0) return entry->value;
-  }
-  return NULL;
-}
-
 static void choose_method(TecBlock *block, Config *config) {
   bool needs_euler = config->noise.count > 0 || config->bounds.count > 0;
   if (!tec_given(block, "method")) {
@@ -60,11 +52,8 @@ static void choose_method(TecBlock *block, Config *config) {
 static void declare(TecBlock *block) {
   Config *config = tec_config(block);
   TecArena *arena = tec_block_arena(block);
-  if (!tec_equations_sort(arena, tec_block_diagnostics(block), config->equations, &config->sorted))
-    return;
+  if (!tec_declare_equations(block, config->equations, &config->sorted)) return;
   config->states = tec_equations_states(arena, &config->sorted);
-  if (config->states.count == 0)
-    tec_block_error(block, "equations", "no equation has the form `dx/dt = ...`");
   choose_method(block, config);
   tec_check_entries_name(block, config->initial, config->states);
   tec_check_entries_name(block, config->noise, config->states);
@@ -73,7 +62,7 @@ static void declare(TecBlock *block) {
   config->start = TEC_NEW_ARRAY(arena, const TecProgram *, config->states.count);
   TEC_EACH(name, config->states) {
     size_t port = tec_add_output(block, (TecPort){*name, TEC_SIGNAL, TEC_STATE, NULL});
-    const TecExpr *value = find_entry(config->initial, *name);
+    const TecExpr *value = tec_find_entry(config->initial, *name);
     config->start[port] = value ? tec_block_array(block, value, TEC_NO_VARIABLES, NULL) : NULL;
     tec_set_output_shape(block, port,
                          config->start[port] ? tec_program_shape(config->start[port]) : TEC_SCALAR);
@@ -93,7 +82,7 @@ static TecStatements euler_step(const TecBlock *block, const Config *config) {
   TEC_EACH(equation, config->sorted.derivatives) {
     TecPlace place = equation->place;
     const TecExpr *rate = tec_expr_name(arena, place, equation->target);
-    const TecExpr *noise = find_entry(config->noise, equation->derived);
+    const TecExpr *noise = tec_find_entry(config->noise, equation->derived);
     if (noise) {
       const TecExpr *scale = tec_expr_number(arena, place, 1 / sqrt(tec_dt(block)));
       const TecExpr *kick = binary(arena, "*", binary(arena, "*", noise, scale),
@@ -105,7 +94,7 @@ static TecStatements euler_step(const TecBlock *block, const Config *config) {
     const TecExpr *next =
         binary(arena, "+", tec_expr_name(arena, place, equation->derived),
                binary(arena, "*", rate, tec_expr_number(arena, place, tec_dt(block))));
-    const TecExpr *bounds = find_entry(config->bounds, equation->derived);
+    const TecExpr *bounds = tec_find_entry(config->bounds, equation->derived);
     if (bounds && bounds->kind == TEC_EXPR_LIST && bounds->count == 2) {
       next = tec_expr_call(arena, bounds->place, "clip",
                            (const TecExpr *[]){next, bounds->args[0], bounds->args[1]}, 3);
@@ -130,11 +119,6 @@ static void check(TecBlock *block) {
   }
   tec_append_input_variables(block, config->inputs, 0, &variables);
   if (!tec_check_distinct(block, "inputs", variables)) return;
-  TEC_EACH(equation, config->equations) {
-    if (!equation->value->has_draw) continue;
-    tec_error(tec_block_diagnostics(block), equation->place,
-              "a draw in an equation would depend on the step size; use `noise`");
-  }
   config->derive =
       tec_block_statements(block, tec_equations_program(arena, &config->sorted), variables, NULL);
   if (config->derive && config->method == TEC_METHOD_EULER) {

@@ -19,7 +19,7 @@ typedef struct {
 struct TecArena {
   GArray *cleanups;
   char *next;
-  size_t left;
+  size_t left, bytes;
 };
 
 TecArena *tec_arena_new(void) {
@@ -43,11 +43,16 @@ void tec_arena_defer(TecArena *arena, void (*release)(void *), void *resource) {
   g_array_append_val(arena->cleanups, cleanup);
 }
 
+size_t tec_arena_bytes(const TecArena *arena) {
+  return arena->bytes;
+}
+
 static size_t gap_to_multiple(uintptr_t value, size_t alignment) {
   return (alignment - value % alignment) % alignment;
 }
 
 static void *take(TecArena *arena, size_t bytes, size_t alignment, void *(*allocate)(gsize)) {
+  arena->bytes += bytes;
   if (bytes >= PAGE_BYTES / 4 + 1 || PAGE_BYTES == 0) {
     char *block = allocate(MAX(bytes, 1) + (alignment > WORD_BYTES ? alignment : 0));
     if (!block) return NULL;

@@ -166,7 +166,7 @@ static void find_in_frame(Walk *walk, const TecFrame *frame, TecEndpoints *found
   TecPlanner *planner = walk->planner;
   const char *name = walk->part->name;
   const TecEntity *entity = look_up(walk, frame, name);
-  if (!entity && planner->size <= TEC_MOST_BLOCKS) {
+  if (!entity && !planner->is_too_large) {
     tec_error(planner->diagnostics, walk->part->place, "unknown block `%s`%s", name,
               tec_suggest(planner->arena, name, frame->names));
   }

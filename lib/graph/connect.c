@@ -248,7 +248,7 @@ static void connect_item(TecPlanner *planner, TecFrame *frame, const TecNode *no
     tec_planner_name(planner, frame, name->text, name->place,
                      (TecEntity){.is_array = true, .copies = copies.count});
   }
-  for (size_t i = 0; i < copies.count && planner->size <= TEC_MOST_BLOCKS; i++) {
+  for (size_t i = 0; i < copies.count && tec_planner_grow(planner, node->place); i++) {
     const TecNode *bound = tec_bind_copy(planner, frame, node, copies, i);
     if (bound)
       connect_copy(planner, frame, bound,

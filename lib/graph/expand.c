@@ -51,14 +51,6 @@ const TecParam tec_module_keys[] = {
     {0},
 };
 
-bool tec_planner_grow(TecPlanner *planner, TecPlace place) {
-  if (++planner->size == TEC_MOST_BLOCKS + 1) {
-    tec_error(planner->diagnostics, place,
-              "the model is past the limit of %d blocks and connections", TEC_MOST_BLOCKS);
-  }
-  return planner->size <= TEC_MOST_BLOCKS && !tec_diagnostics_are_full(planner->diagnostics);
-}
-
 bool tec_planner_name(TecPlanner *planner, TecFrame *frame, const char *name, TecPlace place,
                       TecEntity entity) {
   char *path = tec_format(planner->arena, "%s%s", frame->prefix, name);
@@ -70,7 +62,7 @@ bool tec_planner_name(TecPlanner *planner, TecFrame *frame, const char *name, Te
   return true;
 }
 
-bool tec_read_copies(TecPlanner *planner, const TecFrame *frame, const TecNode *node,
+bool tec_read_copies(const TecPlanner *planner, const TecFrame *frame, const TecNode *node,
                      TecCopies *copies) {
   const TecNode *count = tec_bind(planner->reader, tec_node_get(node, "copies"), frame->scope);
   int64_t number = 1;
@@ -93,10 +85,9 @@ static bool words_match(TecArena *arena, const TecNode *condition) {
   return true;
 }
 
-const TecNode *tec_bind_copy(TecPlanner *planner, const TecFrame *frame, const TecNode *node,
+const TecNode *tec_bind_copy(const TecPlanner *planner, const TecFrame *frame, const TecNode *node,
                              TecCopies copies, size_t index) {
   TecReader *reader = planner->reader;
-  if (!tec_planner_grow(planner, node->place)) return NULL;
   const TecScope *scope =
       copies.is_array ? tec_scope_indexed(reader, frame->scope, index) : frame->scope;
   const TecNode *condition = tec_bind(reader, tec_node_get(node, "if"), scope);
@@ -123,8 +114,18 @@ static const TecItem *find_library_module(TecPlanner *planner, const char *name)
   return g_hash_table_lookup(planner->library, name);
 }
 
-static bool check_nesting(TecPlanner *planner, const TecFrame *outer, const TecItem *definition,
-                          TecPlace place) {
+// The spec's own modules come first, so that a new built-in type never changes what it means.
+const TecItem *tec_find_module(TecPlanner *planner, const TecFrame *frame, const char *name,
+                               bool *in_library) {
+  const TecItem *own = frame->in_library ? NULL : g_hash_table_lookup(planner->modules, name);
+  *in_library = !own;
+  return own || tec_registry_find(planner->registry, name, false)
+             ? own
+             : find_library_module(planner, name);
+}
+
+bool tec_check_nesting(const TecPlanner *planner, const TecFrame *outer, const TecItem *definition,
+                       TecPlace place) {
   const char *chain = definition->key->text;
   size_t depth = 0;
   for (const TecFrame *frame = outer; frame->definition; frame = frame->outer, depth++) {
@@ -247,7 +248,6 @@ static void report_unknown_type(TecPlanner *planner, const TecNode *type) {
             *hint ? hint : "; `tectum blocks` lists them");
 }
 
-// The spec's own modules come first, so that a new built-in type never changes what it means.
 static TecEntity expand_block(TecPlanner *planner, const TecFrame *frame, const char *name,
                               const TecNode *node) {
   BlockKeys keys = {.seed = -1};
@@ -258,20 +258,21 @@ static TecEntity expand_block(TecPlanner *planner, const TecFrame *frame, const 
   }
   TecSeeding pinned = {true, (uint64_t)keys.seed, ""};
   const char *type_name = keys.type->text;
-  const TecItem *own = frame->in_library ? NULL : g_hash_table_lookup(planner->modules, type_name);
-  const TecBlockType *type = own ? NULL : tec_registry_find(planner->registry, type_name, false);
+  bool in_library = false;
+  const TecItem *definition = tec_find_module(planner, frame, type_name, &in_library);
+  const TecBlockType *type =
+      definition ? NULL : tec_registry_find(planner->registry, type_name, false);
   if (type) {
     TecBlock *block = tec_planner_block(planner, frame, type, name, node);
     if (keys.seed >= 0) block->seeding = pinned;
     tec_block_load(block, tec_block_keys, block->path);
     return (TecEntity){.block = block};
   }
-  const TecItem *definition = own ? own : find_library_module(planner, type_name);
   if (!definition) report_unknown_type(planner, keys.type);
-  if (!definition || !check_nesting(planner, frame, definition, keys.type->place))
+  if (!definition || !tec_check_nesting(planner, frame, definition, keys.type->place))
     return (TecEntity){0};
   TecFrame *inner = open_frame(planner, frame, name, definition, keys.type->place);
-  inner->in_library = !own;
+  inner->in_library = in_library;
   if (keys.seed >= 0) inner->seeding = pinned;
   return (TecEntity){.module = expand_module(planner, inner, node) ? inner : NULL};
 }
@@ -285,7 +286,7 @@ static void expand_item(TecPlanner *planner, TecFrame *frame, const TecItem *ite
     tec_planner_name(planner, frame, name, item->key->place,
                      (TecEntity){.is_array = counted, .copies = copies.count});
   }
-  for (size_t i = 0; counted && i < copies.count && planner->size <= TEC_MOST_BLOCKS; i++) {
+  for (size_t i = 0; counted && i < copies.count && tec_planner_grow(planner, node->place); i++) {
     const TecNode *bound = tec_bind_copy(planner, frame, node, copies, i);
     if (!bound) continue;
     const char *copy = copies.is_array ? tec_format(planner->arena, "%s[%zu]", name, i) : name;

@@ -55,7 +55,7 @@ static void make_plan(TecPlanner *planner, const TecNode *overrides) {
   if (!spec->blocks) tec_error(planner->diagnostics, spec->root->place, "the spec has no `blocks`");
 
   tec_expand(planner, top, spec->blocks, spec->connections);
-  if (planner->size > TEC_MOST_BLOCKS) return;
+  if (planner->is_too_large) return;
   TecPhaseDrafts *phases = tec_draft_phases(planner, run, tec_bind(reader, spec->phases, scope));
   tec_plan_probes(planner, tec_bind(reader, spec->probes, scope));
   tec_plan_metrics(planner, tec_bind(reader, spec->metrics, scope));

@@ -64,7 +64,8 @@ typedef struct {
   GHashTable *probes, *metrics;  // positions by name, from 1
   TecFrame *top;
   size_t old_errors;
-  size_t size;       // blocks, modules and connections so far
+  size_t size;  // blocks, modules and connections so far
+  bool is_counted, is_too_large;
   bool lost_a_link;  // so an unconnected input may be no error of its own
 } TecPlanner;
 
@@ -82,11 +83,20 @@ TecSocket *tec_find_socket(TecSockets sockets, const char *name);
 // Appends the clock's variables and `dt`.
 TecVariables tec_with_clock(TecArena *arena, TecVariables variables, const TecGroup *group);
 
-// expand.c
-void tec_expand(TecPlanner *planner, TecFrame *frame, const TecNode *blocks,
-                const TecNode *connections);
+// size.c
 // Counts one more part of the model; false past the limit, or once no more errors would be shown.
 bool tec_planner_grow(TecPlanner *planner, TecPlace place);
+// Whether the plan's own memory is still within its limit.
+bool tec_planner_has_room(TecPlanner *planner, TecPlace place);
+
+// expand.c
+// The module that a block's `type` names; NULL for a block type, or if there is none.
+const TecItem *tec_find_module(TecPlanner *planner, const TecFrame *frame, const char *name,
+                               bool *in_library);
+bool tec_check_nesting(const TecPlanner *planner, const TecFrame *outer, const TecItem *definition,
+                       TecPlace place);
+void tec_expand(TecPlanner *planner, TecFrame *frame, const TecNode *blocks,
+                const TecNode *connections);
 // Gives `name` to `entity` within `frame`; false if it is taken.
 bool tec_planner_name(TecPlanner *planner, TecFrame *frame, const char *name, TecPlace place,
                       TecEntity entity);
@@ -95,10 +105,10 @@ typedef struct {
   bool is_array;
   size_t count;
 } TecCopies;
-bool tec_read_copies(TecPlanner *planner, const TecFrame *frame, const TecNode *node,
+bool tec_read_copies(const TecPlanner *planner, const TecFrame *frame, const TecNode *node,
                      TecCopies *copies);
 // The definition of copy `index`, bound; NULL if `if` leaves it out.
-const TecNode *tec_bind_copy(TecPlanner *planner, const TecFrame *frame, const TecNode *node,
+const TecNode *tec_bind_copy(const TecPlanner *planner, const TecFrame *frame, const TecNode *node,
                              TecCopies copies, size_t index);
 
 // address.c. An input may be several, through a module's port. None after an error.

@@ -73,6 +73,7 @@ static bool drain(Inference *inference) {
   bool progressed = inference->next < inference->ready.count;
   while (inference->next < inference->ready.count) {
     TecBlock *block = inference->ready.items[inference->next++];
+    block->is_broken |= !tec_planner_has_room(inference->planner, block->node->place);
     tec_block_call(block, block->type->check);
     if (!block->is_broken) spread_outputs(inference, block);
   }

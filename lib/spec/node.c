@@ -4,7 +4,7 @@
 
 TecNode *tec_node_new(TecArena *arena, TecNodeKind kind, TecPlace place) {
   TecNode *node = TEC_NEW(arena, TecNode);
-  *node = (TecNode){kind, place, "", .nodes = 1, .depth = 1};
+  *node = (TecNode){place, "", .kind = kind, .nodes = 1, .depth = 1};
   return node;
 }
 
@@ -18,7 +18,7 @@ const TecNode *tec_node_scalar(TecArena *arena, TecPlace place, const char *text
 void tec_node_add(TecArena *arena, TecNode *parent, const TecNode *key, const TecNode *value) {
   TEC_APPEND(arena, parent->children, (TecItem){key, value});
   parent->unbound |= value->unbound || (key && key->unbound);
-  parent->nodes += value->nodes;
+  parent->nodes = MIN(parent->nodes + value->nodes, TEC_MOST_NODES + 1);
   parent->depth = MAX(parent->depth, value->depth + 1);
 }
 

@@ -6,7 +6,7 @@
 #include "tectum/diagnostics.h"
 
 // Limits on one tree, with its aliases and parameters written out.
-enum { TEC_MOST_NODE_DEPTH = 64, TEC_MOST_NODES = 2000000 };
+enum { TEC_MOST_NODE_DEPTH = 64, TEC_MOST_NODES = 1000000 };
 
 typedef enum {
   TEC_NODE_INVALID,  // its error has been reported; readers fail on it silently
@@ -25,13 +25,13 @@ typedef struct {
 } TecItem;
 
 struct TecNode {
-  TecNodeKind kind;
   TecPlace place;
   const char *text;  // of a scalar or null
   TEC_LIST(TecItem) children;
   const TecScope *scope;  // where a bound scalar looks up its `$names`
-  bool unbound;           // it holds a `$` that tec_bind has not seen
-  size_t nodes, depth;
+  TecNodeKind kind;
+  uint32_t nodes, depth;
+  bool unbound;  // it holds a `$` that tec_bind has not seen
 };
 
 // Parses a file with one document. NULL after reporting a syntax error; other errors leave

@@ -6,7 +6,7 @@
 #include "base/table.h"
 #include "spec/node.h"
 
-enum { MOST_SPEC_BYTES = 32 << 20, SMALL_MAP = 16 };
+enum { MOST_SPEC_BYTES = 32 << 20, MOST_SCALAR_BYTES = 1 << 20, SMALL_MAP = 16 };
 
 static const char QUOTING[] =
     "inside {...} or [...], put \"quotes\" around a value that holds a comma, colon or bracket";
@@ -18,7 +18,7 @@ typedef struct {
   yaml_parser_t parser;
   yaml_event_t event;
   GHashTable *anchors;
-  size_t events;
+  size_t values;
 } Loader;
 
 static TecPlace place_of(const Loader *loader, yaml_mark_t mark) {
@@ -52,10 +52,20 @@ static bool report_syntax_error(const Loader *loader) {
 
 static bool next_event(Loader *loader) {
   yaml_event_delete(&loader->event);
-  if (!yaml_parser_parse(&loader->parser, &loader->event)) return report_syntax_error(loader);
-  return ++loader->events <= (size_t)TEC_MOST_NODES * 2 ||
-         tec_error(loader->diagnostics, place_of(loader, loader->event.start_mark),
-                   "the file is past the limit of %d values", TEC_MOST_NODES);
+  return yaml_parser_parse(&loader->parser, &loader->event) || report_syntax_error(loader);
+}
+
+static bool is_within_limits(Loader *loader, TecPlace place, size_t depth) {
+  static const char ADVICE[] = "a large array can come from `{file: PATH}`";
+  if (depth >= TEC_MOST_NODE_DEPTH)
+    return tec_error(loader->diagnostics, place, "nested past the limit of %d levels",
+                     TEC_MOST_NODE_DEPTH);
+  if (++loader->values > TEC_MOST_NODES)
+    return tec_error(loader->diagnostics, place, "the file is past the limit of %d values; %s",
+                     TEC_MOST_NODES, ADVICE);
+  return loader->event.type != YAML_SCALAR_EVENT ||
+         loader->event.data.scalar.length <= MOST_SCALAR_BYTES ||
+         tec_error(loader->diagnostics, place, "this text is past the limit of 1 MiB; %s", ADVICE);
 }
 
 static const char *copy_text(Loader *loader, const yaml_char_t *text) {
@@ -131,7 +141,7 @@ static bool has_key(const TecNode *map, GHashTable **keys, const char *key) {
 static void merge(Loader *loader, TecNode *map, GHashTable **keys, const TecNode *sources) {
   TEC_EACH(source, tec_node_as_list(loader->arena, sources)->children) {
     if (!tec_node_expect(loader->diagnostics, source->value, TEC_NODE_MAP, "`<<`")) continue;
-    loader->events += source->value->children.count;
+    loader->values += source->value->children.count;
     TEC_EACH(item, source->value->children) {
       if (!has_key(map, keys, item->key->text))
         tec_node_add(loader->arena, map, item->key, item->value);
@@ -178,11 +188,7 @@ static const TecNode *read_collection(Loader *loader, TecNode *node, bool is_flo
 static const TecNode *read_node(Loader *loader, size_t depth) {
   const yaml_event_t *event = &loader->event;
   TecPlace place = place_of(loader, event->start_mark);
-  if (depth >= TEC_MOST_NODE_DEPTH) {
-    tec_error(loader->diagnostics, place, "nested past the limit of %d levels",
-              TEC_MOST_NODE_DEPTH);
-    return NULL;
-  }
+  if (!is_within_limits(loader, place, depth)) return NULL;
   const char *anchor = NULL;
   const TecNode *node = NULL;
   if (event->type == YAML_ALIAS_EVENT) {

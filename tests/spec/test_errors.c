@@ -171,6 +171,18 @@ static void expansion_bombs_are_refused(void) {
   assert_refused(modules->str, NULL, "past the limit");
   g_autofree char *brackets = g_strnfill(100000, '[');
   assert_refused(brackets, NULL, "past the limit");
+  g_autofree char *word = g_strnfill(2 << 20, 'a');
+  assert_refused(word, "1:1", "past the limit of 1 MiB");
+}
+
+static void a_large_model_is_counted_with_its_conditions(void) {
+  g_autoptr(Result) result = run_spec(
+      "run: {duration: 1}\nmodules:\n"
+      "  huge: {blocks: {a: {type: noise, copies: 200000}}}\n"
+      "  row: {params: {n: 0}, blocks: {a: {type: source, value: $index, copies: $n}, b: {type: "
+      "huge, if: $n < 0}}}\n"
+      "blocks: {rows: {type: row, copies: 100, n: $index}}\nprobes: {last: \"rows[99].a[98]\"}\n");
+  assert_values(result, "last", 98, 98);
 }
 
 int main(int argc, char **argv) {
@@ -181,5 +193,6 @@ int main(int argc, char **argv) {
   ADD_TEST(graph_mistakes);
   ADD_TEST(yaml_as_people_write_it);
   ADD_TEST(expansion_bombs_are_refused);
+  ADD_TEST(a_large_model_is_counted_with_its_conditions);
   return g_test_run();
 }

@@ -13,6 +13,8 @@ TecArena *tec_arena_new(void);
 void tec_arena_free(TecArena *arena);
 // Ties a resource that lives elsewhere to the arena's lifetime.
 void tec_arena_defer(TecArena *arena, void (*release)(void *), void *resource);
+// How much has been asked of it.
+size_t tec_arena_bytes(const TecArena *arena);
 
 // Zeroed memory, for sizes that the input's own length bounds.
 void *tec_alloc(TecArena *arena, size_t bytes) __attribute__((returns_nonnull));

@@ -1,4 +1,4 @@
-#!/usr/bin/env bash
+# shellcheck shell=bash
 # Completion for bash. Every word comes from the command's own help.
 
 _tectum_first_words() {

@@ -1,12 +1,13 @@
 #include "tectum/registry.h"
 
+#include <glib.h>
 #include <string.h>
 
 const TecBlockType *tec_registry_find(const TecRegistry *registry, const char *name, bool metric) {
   for (const TecFamily *const *family = registry->families; *family; family++) {
     const TecBlockType *const *type = metric ? (*family)->metrics : (*family)->blocks;
     for (; type && *type; type++) {
-      if (strcmp((*type)->name, name) == 0) return *type;
+      if (g_ascii_strcasecmp((*type)->name, name) == 0) return *type;
     }
   }
   return NULL;

@@ -101,7 +101,8 @@ const TecNode *tec_bind_copy(const TecPlanner *planner, const TecFrame *frame, c
   return holds != 0 ? tec_bind(reader, node, scope) : NULL;
 }
 
-static const TecItem *find_library_module(TecPlanner *planner, const char *name) {
+static const TecItem *find_library_module(TecPlanner *planner, const char *written) {
+  g_autofree char *name = g_ascii_strdown(written, -1);
   const TecSource *source = tec_registry_module(planner->registry, name);
   if (source && !g_hash_table_contains(planner->library, name)) {
     const TecNode *modules =

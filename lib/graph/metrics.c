@@ -177,7 +177,8 @@ static void plan_metric(TecPlanner *planner, TecMetric *metric, const TecNode *n
 // `name: a/b`, or `name: {type: expression, value: a/b}`.
 static bool is_expression(const TecNode *node) {
   const TecNode *type = tec_node_get(node, "type");
-  return node->kind == TEC_NODE_SCALAR || (type && strcmp(type->text, "expression") == 0);
+  return node->kind == TEC_NODE_SCALAR ||
+         (type && g_ascii_strcasecmp(type->text, "expression") == 0);
 }
 
 // The metrics that `expr` names; or all, so that an unknown name gets a suggestion.

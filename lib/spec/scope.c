@@ -3,7 +3,7 @@
 #include <string.h>
 
 #include "expr/lexer.h"
-#include "spec/reader.h"
+#include "spec/params.h"
 
 enum { MOST_CHAINED = 200 };
 
@@ -13,6 +13,7 @@ typedef struct {
   const TecNode *raw, *bound;
   const TecExpr *expr;
   bool is_live, binding, parsing, failed;
+  const TecNode *replaced;  // the default, if another value was given
 } Binding;
 
 struct TecScope {
@@ -75,12 +76,22 @@ static const TecNode *bound_value(const TecScope *scope, Binding *binding) {
   return binding->bound;
 }
 
+// Equations check no units, so a value that replaces a time must be one itself.
+static bool keeps_unit(TecReader *reader, const Binding *binding, const TecExpr *expr) {
+  if (!binding->replaced || !reader->in_seconds) return true;
+  TecToken usual = tec_next_token(reader->arena, binding->replaced->text);
+  bool is_time = usual.kind == TEC_TOKEN_NUMBER && usual.time_power == 1 && *usual.end == '\0';
+  return !is_time ||
+         tec_check_unit(reader, expr, TEC_TIME, tec_format(reader->arena, "`%s`", binding->name));
+}
+
 static const TecExpr *parsed_value(const TecScope *scope, Binding *binding) {
   if (binding->expr || binding->failed || !enter(scope, binding, &binding->parsing)) {
     return binding->expr;
   }
   const TecExpr *expr = tec_read_expression(scope->reader, bound_value(scope, binding));
-  binding->expr = tec_make_live(scope->reader, binding->path, expr);
+  if (expr && keeps_unit(scope->reader, binding, expr))
+    binding->expr = tec_make_live(scope->reader, binding->path, expr);
   binding->failed = !binding->expr;
   leave(scope, &binding->parsing);
   return binding->expr;
@@ -122,9 +133,10 @@ const TecScope *tec_scope_new(TecReader *reader, const TecScope *parent, const c
     if (!tec_read_name(reader, item->key, "a parameter")) continue;
     const TecItem *override = tec_node_item(given, item->key->text);
     const char *path = tec_format(reader->arena, "%s%s", prefix, item->key->text);
-    TEC_APPEND(reader->arena, scope->bindings,
-               (Binding){item->key->text, path, (override ? override : item)->value,
-                         .is_live = is_set(reader, path)});
+    TEC_APPEND(
+        reader->arena, scope->bindings,
+        (Binding){item->key->text, path, (override ? override : item)->value,
+                  .is_live = is_set(reader, path), .replaced = override ? item->value : NULL});
   }
   if (scope->bindings.count > 1)
     qsort(scope->bindings.items, scope->bindings.count, sizeof(Binding), compare_names);

@@ -11,6 +11,9 @@ enum { MOST_SPEC_BYTES = 32 << 20, MOST_SCALAR_BYTES = 1 << 20, SMALL_MAP = 16 }
 static const char QUOTING[] =
     "inside {...} or [...], put \"quotes\" around a value that holds a comma, colon or bracket";
 
+#define NO_BREAK_SPACE "\xC2\xA0"
+static const char RETYPE[] = "retype the no-break spaces, which look like spaces but are not";
+
 typedef struct {
   TecArena *arena;
   TecDiagnostics *diagnostics;
@@ -38,6 +41,11 @@ static bool report_syntax_error(const Loader *loader) {
       place.column = is_newline ? 1 : place.column + 1;
     }
     hint = "save the file as UTF-8 text";
+  } else if (strstr(loader->source->text, ":" NO_BREAK_SPACE) ||
+             strstr(loader->source->text, "\n" NO_BREAK_SPACE)) {
+    hint = RETYPE;
+  } else if (g_str_has_prefix(loader->source->text, "```")) {
+    hint = "remove the lines of backquotes";
   } else if (strstr(context, "flow") || strstr(context, "plain scalar")) {
     hint = QUOTING;
   } else if (strstr(problem, "cannot start any token")) {
@@ -172,6 +180,10 @@ static const TecNode *read_collection(Loader *loader, TecNode *node, bool is_flo
     if (is_flow && !mend_split(loader, &item, is_plain, &open)) continue;
     if (item.key && !tec_node_expect(loader->diagnostics, item.key, TEC_NODE_SCALAR, "a key"))
       continue;
+    if (item.key && strstr(item.key->text, NO_BREAK_SPACE)) {
+      tec_error(loader->diagnostics, item.key->place, "%s", RETYPE);
+      continue;
+    }
     bool merges = item.key && strcmp(item.key->text, "<<") == 0;
     if (merges ? merged != NULL : item.key && has_key(node, &keys, item.key->text)) {
       tec_error(loader->diagnostics, item.key->place, "duplicate key `%s`", item.key->text);

@@ -123,6 +123,10 @@ static void graph_mistakes(void) {
       {"blocks: {a: {type: ensemble, neurons: \"uniform(1, 9)\"}}", "the same for every seed"},
       {"blocks: {a: {type: ensemble, neurons: 9, intercepts: 1}}", "below 1"},
       {"blocks: {a: {type: ensemble, neurons: 9, tau_ref: 5 ms}}", "below 200 Hz"},
+      {"blocks:\n\xC2\xA0 a: {type: noise}", "no-break spaces"},
+      {"modules: {m: {params: {tau: 2 ms}, blocks: {a: {type: source, value: t/$tau}}}}\nblocks: "
+       "{a: {type: m, tau: 20}}",
+       "`tau` is a time and needs a unit"},
       {"blocks: {a: {type: ensemble, neurons: 1e12}}", "past the limit"},
       {"params: {p: $q, q: $p + 1}\nblocks: {a: {type: source, value: $p}}", "in terms of itself"},
       {"blocks: {a: {type: sum}}\n---\nblocks: {}", "a second document"},

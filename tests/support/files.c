@@ -59,7 +59,8 @@ void folder_write(const Folder *folder, const char *name, const char *text) {
   g_autofree char *path = g_build_filename(folder->path, name, NULL);
   g_autofree char *parent = g_path_get_dirname(path);
   g_mkdir_with_parents(parent, 0777);
-  g_assert_true(g_file_set_contents_full(path, text, -1, G_FILE_SET_CONTENTS_NONE, 0666, NULL));
+  g_assert_true(
+      g_file_set_contents_full(path, text, -1, G_FILE_SET_CONTENTS_CONSISTENT, 0666, NULL));
 }
 
 bool folder_has(const Folder *folder, const char *name) {

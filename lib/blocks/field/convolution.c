@@ -16,7 +16,8 @@ static TecTaps gaussian_taps(TecArena *arena, const TecSpace *space, size_t axis
   size_t farthest = space->circular[axis] ? sites / 2 : sites - 1;
   double spacing = space->spacing[axis];
   // Division by the spacing must not round a whole number of sites up to the next.
-  size_t radius = (size_t)fmin((double)farthest, ceil(reach / spacing * (1 - 1e-14)));
+  double steps = spacing == 1 ? reach : reach / spacing * (1 - 1e-14);
+  size_t radius = (size_t)fmin((double)farthest, ceil(steps));
   double *weights = TEC_NEW_ARRAY(arena, double, 2 * radius + 1);
   double sum = weights[radius] = 1;
   for (size_t d = 1; d <= radius; d++) {

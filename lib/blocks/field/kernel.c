@@ -78,6 +78,8 @@ static bool add_weights(const TecBlock *block, const Config *config, TecKernelTe
   TecShape shape;
   const double *weights = tec_constant_values(block, config->weights, &shape);
   if (!weights) return false;
+  if (!tec_all_finite(weights, tec_shape_size(shape)))
+    return tec_block_error(block, "weights", "`weights` must be finite");
   if (shape.rank != space->rank) {
     return tec_block_error(block, "weights",
                            "`weights` needs as many axes as the pattern, which has %s; a single "

@@ -14,7 +14,7 @@ typedef struct Command {
 } Command;
 
 extern const Command run_command, test_command, check_command, blocks_command, graph_command,
-    list_command, show_command, query_command, export_command;
+    list_command, show_command, query_command, export_command, import_command;
 extern const Command new_command, schema_command;
 
 // Options are taken as file names, so that their bytes pass through whatever the locale.

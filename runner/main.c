@@ -8,8 +8,9 @@
 #include "numeric/linalg.h"
 
 static const Command *const COMMANDS[] = {
-    &run_command,  &test_command,  &check_command,  &blocks_command, &graph_command,  &list_command,
-    &show_command, &query_command, &export_command, &new_command,    &schema_command,
+    &run_command,    &test_command, &check_command,  &blocks_command,
+    &graph_command,  &list_command, &show_command,   &query_command,
+    &export_command, &new_command,  &schema_command, &import_command,
 };
 
 static void print_usage(FILE *out) {

@@ -1,6 +1,6 @@
 #include <stdio.h>
 
-#include "cli.h"
+#include "studies.h"
 
 static void describe(const TecStudy *study) {
   g_autoptr(GString) text = g_string_new("");
@@ -14,13 +14,9 @@ static void describe(const TecStudy *study) {
 }
 
 static int check(const Command *command, char ***words) {
-  g_autofree char *seeds = NULL;
-  g_auto(GStrv) settings = NULL;
-  const GOptionEntry options[] = {SET_OPTION(&settings), SEEDS_OPTION(&seeds), {0}};
   g_auto(Studies) loaded = {0};
-  if (!parse_options(command, words, options, 1, SIZE_MAX) ||
-      !load_studies(&loaded, *words + 1,
-                    &(TecStudyOptions){(const char *const *)settings, seeds})) {
+  const GOptionEntry options[] = {STUDY_OPTIONS(&loaded), {0}};
+  if (!parse_options(command, words, options, 1, SIZE_MAX) || !load_studies(&loaded, *words + 1)) {
     return STATUS_USAGE;
   }
   for (guint i = 0; i < loaded.studies->len; i++) describe(loaded.studies->pdata[i]);

@@ -1,13 +1,21 @@
 #include "cli.h"
 
+#include <errno.h>
+#include <omp.h>
 #include <stdio.h>
+#include <string.h>
+
+#include "printer.h"
+
+enum { MOST_JOBS = 1024 };
 
 int complain(int status, const char *format, ...) {
   va_list arguments;
   va_start(arguments, format);
   g_autofree char *text = g_strdup_vprintf(format, arguments);
   va_end(arguments);
-  fprintf(stderr, "tectum: error: %s\n", text);
+  g_autofree char *line = printable(text);
+  fprintf(stderr, "tectum: error: %s\n", line);
   return status;
 }
 
@@ -36,34 +44,25 @@ bool parse_count(const char *what, const char *text, int64_t *count) {
   return false;
 }
 
+bool parse_jobs(const char *text, size_t *jobs) {
+  int64_t count = omp_get_max_threads();
+  if (text && !parse_count("--jobs", text, &count)) return false;
+  *jobs = (size_t)MIN(count, MOST_JOBS);
+  return true;
+}
+
 TecStore *open_store(const char *path, bool writable) {
   g_autoptr(GError) error = NULL;
-  TecStore *store = tec_store_open(path ? path : "results/results.db", writable, &error);
+  TecStore *store = tec_store_open(path ? path : "results/results.db",
+                                   writable ? TEC_STORE_WRITE : TEC_STORE_READ, &error);
   if (!store) complain(STATUS_USAGE, "%s", error->message);
   return store;
 }
 
-static void free_study(void *study) {
-  tec_study_free(study);
-}
-
-bool load_studies(Studies *loaded, char *const *paths, const TecStudyOptions *options) {
-  *loaded =
-      (Studies){tec_files_new(), tec_diagnostics_new(), g_ptr_array_new_with_free_func(free_study)};
-  bool ok = true;
-  for (; *paths; paths++) {
-    TecStudy *study =
-        tec_study_load(*paths, options, tec_builtin_registry(), loaded->files, loaded->diagnostics);
-    if (study) g_ptr_array_add(loaded->studies, study);
-    ok &= study != NULL;
-  }
-  g_autofree char *errors = tec_diagnostics_render(loaded->diagnostics);
-  fputs(errors, stderr);
-  return ok;
-}
-
-void clear_studies(Studies *loaded) {
-  if (loaded->studies) g_ptr_array_free(loaded->studies, TRUE);
-  tec_diagnostics_free(loaded->diagnostics);
-  tec_files_free(loaded->files);
+bool redirect_output(const char *path) {
+  if (!path) return true;
+  const char *obstacle = tec_is_database(path) ? "it is a database" : NULL;
+  if (!obstacle && !freopen(path, "w", stdout)) obstacle = g_strerror(errno);
+  if (obstacle) complain(STATUS_USAGE, "cannot write %s: %s", path, obstacle);
+  return !obstacle;
 }

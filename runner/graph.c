@@ -1,14 +1,11 @@
 #include <stdio.h>
 
-#include "cli.h"
+#include "studies.h"
 
 static int graph(const Command *command, char ***words) {
-  g_auto(GStrv) settings = NULL;
-  const GOptionEntry options[] = {SET_OPTION(&settings), {0}};
   g_auto(Studies) loaded = {0};
-  if (!parse_options(command, words, options, 1, 1) ||
-      !load_studies(&loaded, *words + 1,
-                    &(TecStudyOptions){.settings = (const char *const *)settings})) {
+  const GOptionEntry options[] = {STUDY_OPTIONS(&loaded), {0}};
+  if (!parse_options(command, words, options, 1, 1) || !load_studies(&loaded, *words + 1)) {
     return STATUS_USAGE;
   }
   const TecStudy *study = loaded.studies->pdata[0];

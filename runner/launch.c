@@ -1,135 +1,113 @@
 #include "launch.h"
 
-#include <inttypes.h>
-#include <math.h>
-#include <omp.h>
 #include <unistd.h>
 
-#include "numeric/statistics.h"
+#include "execution.h"
+#include "interrupt.h"
 #include "printer.h"
+#include "studies.h"
+#include "study/snapshot.h"
+#include "summary.h"
 
-enum { BAR_WIDTH = 30, MOST_FAILURES_SHOWN = 10, MOST_JOBS = 1024 };
+enum { BAR_WIDTH = 30 };
+
+typedef struct {
+  TecStore *store;
+  char *name;
+  gint64 start;
+  size_t finished, total;
+  bool has_terminal;
+} Progress;
+
+static double elapsed(const Progress *progress) {
+  return (double)(g_get_monotonic_time() - progress->start) / G_USEC_PER_SEC;
+}
 
 static void show_progress(void *context, size_t finished, size_t total) {
   static const char FULL[] = "##############################";
-  int filled = (int)(BAR_WIDTH * finished / total);
+  Progress *progress = context;
+  progress->finished = finished;
+  progress->total = total;
+  if (!progress->has_terminal) return;
   fputs("\r\033[K", stderr);
-  if (finished < total)
-    fprintf(stderr, "%.30s [%-*.*s] %zu/%zu", (const char *)context, BAR_WIDTH, filled, FULL,
-            finished, total);
+  if (finished == total) return;
+  fprintf(stderr, "%.20s [%-*.*s] %zu/%zu, %.0f s", progress->name, BAR_WIDTH,
+          (int)(BAR_WIDTH * finished / total), FULL, finished, total, elapsed(progress));
 }
 
-// Mean and standard deviation over the finished runs that have a value.
-static const char *summarise(TecArena *arena, const TecOutcome *outcome, const char *metric) {
-  int column = tec_names_find(outcome->metrics, metric);
-  double *present = TEC_NEW_ARRAY(arena, double, outcome->done);
-  size_t count = 0;
-  for (size_t i = 0; column >= 0 && i < outcome->done; i++) {
-    if (!isnan(outcome->values[column][i])) present[count++] = outcome->values[column][i];
-  }
-  if (count == 0) return "no value";
-  const char *text = tec_format(arena, "%.4g", tec_mean(present, count));
-  if (count > 1) text = tec_format(arena, "%s ± %.2g", text, tec_deviation(present, count));
-  return count < outcome->done ? tec_format(arena, "%s (%zu of %zu)", text, count, outcome->done)
-                               : text;
+static void stop(void *context) {
+  Progress *progress = context;
+  fprintf(stderr, "%s%s: stopped with %zu of %zu runs stored; the same command goes on from here\n",
+          progress->has_terminal ? "\r\033[K" : "", progress->name, progress->finished,
+          progress->total);
+  tec_store_close(progress->store);
+  exit_if_interrupted();
 }
 
-static void print_table(const TecStudy *study, const TecOutcome *outcomes, const char *prefix) {
-  TecArena *arena = study->arena;
-  TecNames columns = {0};
-  static const char *const FIXED[] = {"variant", "runs", "failed"};
-  TecNames metrics = {0};
-  for (size_t i = 0; i < study->variants.count; i++) {
-    TEC_EACH(name, outcomes[i].metrics) {
-      if (!strchr(*name, '.') && tec_names_find(metrics, *name) < 0)
-        TEC_APPEND(arena, metrics, *name);
-    }
-  }
-  for (size_t i = 0; i < TEC_COUNT(FIXED); i++) TEC_APPEND(arena, columns, FIXED[i]);
-  TEC_EACH(name, metrics) TEC_APPEND(arena, columns, *name);
-  g_autoptr(Printer) printer = printer_new(FORMAT_TABLE, prefix);
-  TecRows rows = printer_rows(printer);
-  rows.header(rows.context, columns.items, columns.count);
-  TecCell *cells = TEC_NEW_ARRAY(arena, TecCell, columns.count);
-  for (size_t i = 0; i < study->variants.count; i++) {
-    const TecOutcome *outcome = &outcomes[i];
-    cells[0] = (TecCell){TEC_CELL_TEXT, .text = study->variants.items[i].label};
-    cells[1] =
-        (TecCell){TEC_CELL_INTEGER, .integer = (int64_t)(outcome->done + outcome->failures.count)};
-    cells[2] = (TecCell){TEC_CELL_INTEGER, .integer = (int64_t)outcome->failures.count};
-    for (size_t k = 0; k < metrics.count; k++) {
-      cells[TEC_COUNT(FIXED) + k] =
-          (TecCell){TEC_CELL_TEXT, .text = summarise(arena, outcome, metrics.items[k])};
-    }
-    rows.row(rows.context, cells, columns.count);
-  }
-}
-
-static size_t print_failures(const TecStudy *study, const TecOutcome *outcomes) {
-  size_t failed = 0;
-  for (size_t i = 0; i < study->variants.count; i++) {
-    TEC_EACH(failure, outcomes[i].failures) {
-      if (failed++ >= MOST_FAILURES_SHOWN) continue;
-      complain(STATUS_FAILED, "run %" PRId64 " (%s, seed %" PRId64 ") failed: %s", failure->run_id,
-               study->variants.items[i].label, failure->seed, failure->reason);
-    }
-  }
-  if (failed > MOST_FAILURES_SHOWN)
-    complain(STATUS_FAILED, "%zu runs failed in all; `tectum list %s` shows each", failed,
-             study->spec->name);
-  return failed;
-}
-
-static bool launch_study(TecStudy *study, TecStore *store, size_t jobs, LaunchHooks hooks,
-                         GError **error) {
+static bool launch_study(TecStudy *study, TecStore *store, TecExecution execution,
+                         LaunchHooks hooks, GError **error) {
   g_autofree char *name = printable(study->spec->name);
-  TecExecution execution = {jobs, isatty(STDERR_FILENO) ? show_progress : NULL, name};
+  Progress progress = {store, name, g_get_monotonic_time(), .has_terminal = isatty(STDERR_FILENO)};
+  execution.progress = show_progress;
+  execution.abandon = stop;
+  execution.context = &progress;
   TecLaunch launched;
-  gint64 start = g_get_monotonic_time();
-  if (!tec_study_execute(study, store, &execution, &launched, error)) return false;
-  TecOutcome *outcomes = TEC_NEW_ARRAY(study->arena, TecOutcome, study->variants.count);
-  for (size_t i = 0; i < study->variants.count; i++) {
-    if (!tec_read_outcome(study, &launched, i, store, study->arena, &outcomes[i], error))
-      return false;
+  if (!tec_study_execute(study, store, &execution, &launched, error)) {
+    if (!*error) stop(&progress);
+    return false;
   }
-  fprintf(stderr, "%s: %zu runs computed in %.2f s, %zu already stored\n", name,
-          study->variants.count * study->seeds.count - launched.reused,
-          (double)(g_get_monotonic_time() - start) / G_USEC_PER_SEC, launched.reused);
+  fprintf(stderr, "%s: %zu runs computed in %.2f s, %zu already stored", name, launched.computed,
+          elapsed(&progress), launched.reused);
+  fprintf(stderr, launched.resumed ? "; %zu went on from a checkpoint\n" : "\n", launched.resumed);
+  const TecOutcome *outcomes = tec_read_outcomes(study, &launched, store, study->arena, error);
+  if (!outcomes) return false;
   bool ok = print_failures(study, outcomes) == 0;
-  printf("%s%s (mean ± standard deviation over seeds)\n", hooks.prefix, name);
-  print_table(study, outcomes, hooks.prefix);
+  print_outcomes(study, outcomes, hooks.prefix);
   if (hooks.judge) ok &= hooks.judge(hooks.context, study, outcomes);
   fflush(stdout);
   return ok;
 }
 
-int launch(const Command *command, char ***words, LaunchHooks hooks) {
-  g_autofree char *db = NULL;
-  g_autofree char *seeds = NULL;
-  g_autofree char *jobs_text = NULL;
-  g_auto(GStrv) settings = NULL;
-  const GOptionEntry options[] = {
-      DB_OPTION(&db),
-      SET_OPTION(&settings),
-      SEEDS_OPTION(&seeds),
-      TEXT_OPTION("jobs", &jobs_text, "How many threads to use (one per core)", "N"),
-      {0}};
-  int64_t jobs = omp_get_max_threads();
-  g_auto(Studies) loaded = {0};
-  if (!parse_options(command, words, options, 1, SIZE_MAX) ||
-      (jobs_text && !parse_count("--jobs", jobs_text, &jobs)) ||
-      !load_studies(&loaded, *words + 1,
-                    &(TecStudyOptions){(const char *const *)settings, seeds})) {
-    return STATUS_USAGE;
-  }
+static int launch_all(const Studies *loaded, const char *db, TecExecution execution,
+                      const TecSnapshot *snapshot, LaunchHooks hooks) {
   g_autoptr(TecStore) store = open_store(db, true);
   if (!store) return STATUS_USAGE;
+  execution.stop = catch_interrupts();
   int status = STATUS_OK;
-  for (guint i = 0; i < loaded.studies->len; i++) {
+  for (guint i = 0; i < loaded->studies->len && !*execution.stop; i++) {
     g_autoptr(GError) error = NULL;
-    if (!launch_study(loaded.studies->pdata[i], store, (size_t)MIN(jobs, MOST_JOBS), hooks, &error))
+    TecStudy *study = loaded->studies->pdata[i];
+    if ((snapshot && !tec_snapshot_apply(snapshot, i, study, &execution, &error)) ||
+        !launch_study(study, store, execution, hooks, &error)) {
       status = STATUS_FAILED;
-    if (error) return complain(STATUS_FAILED, "%s", error->message);
+    }
+    if (error)
+      return complain(STATUS_FAILED, "%s; the runs stored before are intact", error->message);
   }
+  return status;
+}
+
+int launch(const Command *command, char ***words, LaunchHooks hooks) {
+  g_auto(Studies) loaded = {0};
+  g_auto(ExecutionFlags) flags = {0};
+  g_autofree char *snapshot_path = NULL;
+  GOptionEntry options[] = {
+      STUDY_OPTIONS(&loaded),
+      EXECUTION_OPTIONS(&flags),
+      TEXT_OPTION("shard", &flags.shard, "Run only the Ith of N equal parts", "I/N"),
+      {"snapshot", 0, G_OPTION_FLAG_HIDDEN, G_OPTION_ARG_FILENAME, &snapshot_path, "", ""},
+      {0}};
+  // Claims are about a whole study, so the last two options are not for judging.
+  if (hooks.judge) options[TEC_COUNT(options) - 3] = (GOptionEntry){0};
+  TecExecution execution;
+  if (!parse_options(command, words, options, 1, SIZE_MAX) || !parse_execution(&flags, &execution))
+    return STATUS_USAGE;
+  g_autoptr(GError) error = NULL;
+  g_autoptr(TecSnapshot) snapshot = snapshot_path ? tec_snapshot_read(snapshot_path, &error) : NULL;
+  if (error) return complain(STATUS_USAGE, "%s", error->message);
+  if (snapshot) loaded.files = tec_snapshot_files(snapshot);
+  if (!load_studies(&loaded, *words + 1)) return STATUS_USAGE;
+  int status = launch_all(&loaded, flags.db, execution, snapshot, hooks);
+  exit_if_interrupted();
   return status;
 }

@@ -1,5 +1,6 @@
 #include <errno.h>
 #include <locale.h>
+#include <signal.h>
 #include <stdio.h>
 #include <string.h>
 
@@ -7,11 +8,26 @@
 #include "cli.h"
 #include "numeric/linalg.h"
 
+// clang-format off
 static const Command *const COMMANDS[] = {
-    &run_command,    &test_command, &check_command,  &blocks_command,
-    &graph_command,  &list_command, &show_command,   &query_command,
-    &export_command, &new_command,  &schema_command, &import_command,
+    &new_command,
+    &check_command,
+    &run_command,
+    &test_command,
+    &submit_command,
+    &merge_command,
+    &list_command,
+    &show_command,
+    &compare_command,
+    &query_command,
+    &export_command,
+    &replay_command,
+    &delete_command,
+    &blocks_command,
+    &graph_command,
+    &schema_command,
 };
+// clang-format on
 
 static void print_usage(FILE *out) {
   fputs(
@@ -53,6 +69,8 @@ int main(int argc, char **argv) {
     print_usage(stderr);
     return STATUS_USAGE;
   }
+  // Past a limit on file sizes, writing then fails as on a full disk.
+  (void)signal(SIGXFSZ, SIG_IGN);
   tec_numeric_init();
   int status = dispatch(argv + 1);
   if (fflush(stdout) != 0 || ferror(stdout))

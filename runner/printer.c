@@ -8,6 +8,7 @@
 
 #include "base/number.h"
 #include "cli.h"
+#include "typeset.h"
 
 struct Printer {
   Format format;
@@ -18,14 +19,19 @@ struct Printer {
 };
 
 bool parse_format(const char *name, Format *format) {
-  static const char *const NAMES[] = {"table", "csv", "json"};
+  static const char *const NAMES[] = {"table", "csv", "json", "markdown", "latex"};
   for (size_t i = 0; name && i < TEC_COUNT(NAMES); i++) {
     if (g_ascii_strcasecmp(name, NAMES[i]) != 0) continue;
     *format = (Format)i;
     return true;
   }
-  if (name) complain(STATUS_USAGE, "--format is table, csv or json, not `%s`", name);
+  if (name)
+    complain(STATUS_USAGE, "--format is table, csv, json, markdown or latex, not `%s`", name);
   return name == NULL;
+}
+
+bool is_for_people(Format format) {
+  return format != FORMAT_CSV && format != FORMAT_JSON;
 }
 
 Printer *printer_new(Format format, const char *prefix) {
@@ -37,6 +43,8 @@ Printer *printer_new(Format format, const char *prefix) {
 char *printable(const char *text) {
   char *copy = g_utf8_make_valid(text, -1);
   for (char *c = copy; *c; c++) {
+    // Terminals also obey the controls from U+0080 to U+009F.
+    if (*c == '\xC2' && (guchar)c[1] < 0xA0) c[0] = c[1] = ' ';
     if (g_ascii_iscntrl(*c)) *c = ' ';
   }
   return copy;
@@ -95,7 +103,7 @@ static void take_row(void *context, const TecCell *cells, size_t count) {
   printer->rows++;
   for (size_t i = 0; i < count; i++) {
     bool is_last = i + 1 == count;
-    if (printer->format == FORMAT_TABLE) {
+    if (is_for_people(printer->format)) {
       g_ptr_array_add(printer->texts, cell_for_people(&cells[i]));
       printer->is_numeric[i] |= cells[i].kind == TEC_CELL_INTEGER || cells[i].kind == TEC_CELL_REAL;
     } else if (printer->format == FORMAT_CSV) {
@@ -112,6 +120,20 @@ static void take_row(void *context, const TecCell *cells, size_t count) {
 
 TecRows printer_rows(Printer *printer) {
   return (TecRows){take_header, take_row, printer};
+}
+
+static void skip_header(void *context, const char *const *names, size_t count) {
+  (void)context, (void)names, (void)count;
+}
+
+static void print_text(void *context, const TecCell *cells, size_t count) {
+  (void)context, (void)count;
+  const char *text = cells->kind == TEC_CELL_TEXT ? cells->text : "";
+  printf("%s%s", text, g_str_has_suffix(text, "\n") ? "" : "\n");
+}
+
+TecRows text_rows(void) {
+  return (TecRows){skip_header, print_text, NULL};
 }
 
 static void print_aligned(const Printer *printer) {
@@ -135,6 +157,10 @@ static void print_aligned(const Printer *printer) {
 void printer_close(Printer *printer) {
   if (!printer) return;
   if (printer->columns > 0 && printer->format == FORMAT_TABLE) print_aligned(printer);
+  Typeset table = {(char **)printer->texts->pdata, printer->rows + 1, printer->columns,
+                   printer->is_numeric};
+  if (printer->columns > 0 && printer->format == FORMAT_MARKDOWN) print_markdown(table);
+  if (printer->columns > 0 && printer->format == FORMAT_LATEX) print_latex(table);
   if (printer->columns > 0 && printer->format == FORMAT_JSON) puts(printer->rows ? "]" : "[]");
   g_ptr_array_free(printer->texts, TRUE);
   g_free(printer->is_numeric);

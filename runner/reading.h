@@ -6,5 +6,5 @@
 
 typedef bool (*ReadRows)(TecStore *store, const char *argument, TecRows rows, GError **error);
 
-// Parses `--db`, `--format` and at most one argument, and prints what `read` gives.
-int print_from_store(const Command *command, char ***words, size_t fewest, ReadRows read);
+// Prints what `read` gives. `db` and `format_name` may be NULL.
+int print_from_store(const char *db, const char *format_name, ReadRows read, const char *argument);

@@ -19,35 +19,43 @@ typedef struct {
   size_t width;
 } TecTraceInfo;
 
-// Traces and curves wait in `spool`: memory while they are small, then a temporary file.
+// Traces and curves wait in a spool: the start in memory, the rest in a temporary file.
 typedef struct {
   TecArena *arena;  // owns the record
-  const char *model_digest, *params, *variant;
   int64_t seed;
-  const char *error;  // NULL if the run is done
+  const char *error;    // NULL if the run is done
+  const char *weights;  // JSON, or NULL
   uint64_t steps;
   double build_seconds, run_seconds;
+  size_t weights_bytes;
+  bool has_checkpoint, was_resumed, lacks_memory;
   TecValues metrics;
   TecNames metric_names;
   TEC_LIST(TecTraceInfo) probes;  // by probe; without a name if not stored
   GByteArray *buffer;
   FILE *spool;
+  size_t spool_bytes;
   int spool_errno;
 } TecRecord;
-
-// A piece of the spool. For a curve, the bytes are its metric, a NUL and its phase.
-typedef struct {
-  size_t probe;  // SIZE_MAX for a point of a curve
-  uint64_t trial;
-  double value;
-  size_t bytes;
-} TecPiece;
 
 // Copies what it needs of the plan.
 TecRecord *tec_record_new(const TecPlan *plan);
 void tec_record_free(TecRecord *record);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(TecRecord, tec_record_free)
 TecSink tec_record_sink(TecRecord *record);
-// Calls `visit` on each piece in order.
-bool tec_record_replay(TecRecord *record,
-                       void (*visit)(void *context, const TecPiece *piece, const void *bytes),
-                       void *context, GError **error);
+// False if any of the spool could not be written.
+bool tec_record_flush(TecRecord *record, GError **error);
+
+// The spool as raw bytes, out and in again, for checkpoints.
+bool tec_record_copy_spool(TecRecord *record, size_t start, FILE *out);
+void tec_record_append(TecRecord *record, const void *bytes, size_t count);
+
+typedef struct {
+  void (*chunk)(void *context, const char *probe, int64_t number, const void *bytes, size_t count);
+  void (*point)(void *context, const char *metric, const char *phase, int64_t trial, double value);
+  void *context;
+} TecRecordVisitor;
+
+// Gives the curves' points in order, and each trace in chunks whose sizes depend only on its
+// width, however the run was interrupted.
+bool tec_record_visit(TecRecord *record, TecRecordVisitor visitor, GError **error);

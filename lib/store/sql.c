@@ -1,10 +1,23 @@
 #include "store/sql.h"
 
 #include <math.h>
+#include <string.h>
+
+void tec_sql_refuse(TecStore *store, const char *format, ...) {
+  if (store->failure) return;
+  va_list arguments;
+  va_start(arguments, format);
+  g_autofree char *text = g_strdup_vprintf(format, arguments);
+  va_end(arguments);
+  tec_set_error(&store->failure, "%s", text);
+}
 
 void tec_sql_fail(TecStore *store) {
-  if (!store->failure)
-    tec_set_error(&store->failure, "%s: %s", store->path, sqlite3_errmsg(store->db));
+  if (store->failure) return;
+  int code = sqlite3_errcode(store->db);
+  int cause = code == SQLITE_IOERR || code == SQLITE_CANTOPEN ? sqlite3_system_errno(store->db) : 0;
+  tec_sql_refuse(store, "%s: %s%s%s", store->path, sqlite3_errmsg(store->db), cause ? ": " : "",
+                 cause ? g_strerror(cause) : "");
 }
 
 sqlite3_stmt *tec_sql_next(TecStore *store, sqlite3_stmt *statement) {
@@ -15,17 +28,15 @@ sqlite3_stmt *tec_sql_next(TecStore *store, sqlite3_stmt *statement) {
   return NULL;
 }
 
-static void bind(sqlite3_stmt *statement, int position, char type, va_list *arguments) {
-  if (type == 'i') {
-    sqlite3_bind_int64(statement, position, va_arg(*arguments, int64_t));
-  } else if (type == 'd') {
-    sqlite3_bind_double(statement, position, va_arg(*arguments, double));
-  } else if (type == 't') {
-    sqlite3_bind_text(statement, position, va_arg(*arguments, const char *), -1, SQLITE_STATIC);
-  } else {
-    const void *bytes = va_arg(*arguments, const void *);
-    sqlite3_bind_blob64(statement, position, bytes, va_arg(*arguments, size_t), SQLITE_STATIC);
+static int bind(sqlite3_stmt *statement, int position, char type, va_list *arguments) {
+  if (type == 'i') return sqlite3_bind_int64(statement, position, va_arg(*arguments, int64_t));
+  if (type == 'd') return sqlite3_bind_double(statement, position, va_arg(*arguments, double));
+  if (type == 't') {
+    const char *text = va_arg(*arguments, const char *);
+    return sqlite3_bind_text(statement, position, text, -1, SQLITE_STATIC);
   }
+  const void *bytes = va_arg(*arguments, const void *);
+  return sqlite3_bind_blob64(statement, position, bytes, va_arg(*arguments, size_t), SQLITE_STATIC);
 }
 
 sqlite3_stmt *tec_sql(TecStore *store, const char *sql, const char *types, ...) {
@@ -41,9 +52,11 @@ sqlite3_stmt *tec_sql(TecStore *store, const char *sql, const char *types, ...) 
   sqlite3_reset(statement);
   va_list arguments;
   va_start(arguments, types);
-  for (int i = 0; types[i]; i++) bind(statement, i + 1, types[i], &arguments);
+  for (int i = 0; types[i]; i++) {
+    if (bind(statement, i + 1, types[i], &arguments) != SQLITE_OK) tec_sql_fail(store);
+  }
   va_end(arguments);
-  return tec_sql_next(store, statement);
+  return store->failure ? NULL : tec_sql_next(store, statement);
 }
 
 int64_t tec_sql_integer(sqlite3_stmt *row) {
@@ -56,6 +69,22 @@ int64_t tec_sql_integer(sqlite3_stmt *row) {
 double tec_sql_double(sqlite3_stmt *row, int column) {
   return sqlite3_column_type(row, column) == SQLITE_NULL ? (double)NAN
                                                          : sqlite3_column_double(row, column);
+}
+
+const char *tec_sql_text(sqlite3_stmt *row, int column) {
+  const char *text = (const char *)sqlite3_column_text(row, column);
+  return text ? text : "";
+}
+
+const char *tec_sql_copy(TecArena *arena, sqlite3_stmt *row, int column) {
+  const char *text = tec_sql_text(row, column);
+  return tec_copy(arena, text, strlen(text) + 1);
+}
+
+TecNames tec_sql_names(TecStore *store, TecArena *arena, sqlite3_stmt *row) {
+  TecNames names = {0};
+  for (; row; row = tec_sql_next(store, row)) TEC_APPEND(arena, names, tec_sql_copy(arena, row, 0));
+  return names;
 }
 
 void tec_sql_script(TecStore *store, const char *sql) {

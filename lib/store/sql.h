@@ -1,15 +1,18 @@
-// Running SQL inside the store. The first failure sticks, and later calls do nothing, so a
-// sequence of statements needs one check at its end.
+// SQL inside the store. The first failure is kept and makes every later call do nothing, so that a
+// series of statements needs one check at its end.
 #pragma once
 
 #include <sqlite3.h>
 
 #include "store/store.h"
+#include "tectum/diagnostics.h"
 
 struct TecStore {
   sqlite3 *db;
   char *path;
-  bool writable;
+  char *file;  // absolute, so that no name is taken for a URI or for `:memory:`
+  TecStoreMode mode;
+  bool is_ours;
   GHashTable *statements;  // prepared, by the address of their SQL
   GError *failure;
 };
@@ -24,12 +27,26 @@ sqlite3_stmt *tec_sql_next(TecStore *store, sqlite3_stmt *statement);
 int64_t tec_sql_integer(sqlite3_stmt *row);
 // NULL reads as NaN.
 double tec_sql_double(sqlite3_stmt *row, int column);
+// NULL reads as "". The text lasts until the next row; a copy, as long as `arena`.
+const char *tec_sql_text(sqlite3_stmt *row, int column);
+const char *tec_sql_copy(TecArena *arena, sqlite3_stmt *row, int column);
+// The first column of this row and all that follow.
+TecNames tec_sql_names(TecStore *store, TecArena *arena, sqlite3_stmt *row);
 void tec_sql_script(TecStore *store, const char *sql);
-// Notes SQLite's present error as the failure.
+
+// Note SQLite's present error, or a message, as the failure.
 void tec_sql_fail(TecStore *store);
+void tec_sql_refuse(TecStore *store, const char *format, ...) TEC_PRINTF(2, 3);
 // Hands over and clears the failure; true if there was none.
 bool tec_sql_check(TecStore *store, GError **error);
 
 void tec_sql_begin(TecStore *store);
 // Commits, or after a failure rolls back.
 bool tec_sql_end(TecStore *store, GError **error);
+
+// Fails unless the run exists.
+void tec_sql_require_run(TecStore *store, int64_t run_id);
+// Removes what a run produced, but not its row.
+void tec_sql_clear_run(TecStore *store, int64_t run_id);
+// Adds `median`, `stdev` and `iqm`.
+void tec_sql_add_aggregates(TecStore *store);

@@ -1,13 +1,26 @@
+// A design is a list of axes, and its variants are every combination of one position on each.
 #include "study/design.h"
 
 #include <string.h>
 
-// One parameter and the values it takes.
+#include "study/filter.h"
+#include "study/identity.h"
+#include "study/span.h"
+
+enum { MOST_FOLLOWED = 200 };
+
+// The values of one parameter along an axis.
 typedef struct {
   const TecNode *key, *values;
-} Axis;
+  size_t axis;
+  bool is_labelled;
+} Column;
 
-typedef TEC_LIST(Axis) Axes;
+typedef struct {
+  TecStudy *study;
+  TEC_LIST(size_t) lengths;  // by axis; axis 0 is that of the named variants
+  TEC_LIST(Column) columns;
+} Axes;
 
 const TecNode *tec_option_node(TecStudy *study, const char *option, const char *text, size_t skip) {
   TecArena *arena = study->arena;
@@ -35,76 +48,195 @@ bool tec_check_param_name(TecStudy *study, const TecNode *key) {
       tec_suggest(study->arena, key->text, tec_node_keys(study->arena, study->spec->params)));
 }
 
-static void set_axis(TecStudy *study, Axes *axes, Axis axis) {
-  if (!tec_check_param_name(study, axis.key)) return;
-  if (axis.values->children.count == 0) {
-    tec_error(study->reader.diagnostics, axis.values->place, "`%s` has no values to take",
-              axis.key->text);
-    return;
+const TecNode *tec_follow_param(const TecStudy *study, const TecNode *node) {
+  for (int i = 0; node && node->text[0] == '$' && i < MOST_FOLLOWED; i++) {
+    const TecNode *value = tec_node_get(study->spec->params, node->text + 1);
+    if (!value) break;
+    node = value;
   }
-  TEC_EACH(other, *axes) {
-    if (strcmp(other->key->text, axis.key->text) != 0) continue;
-    *other = axis;
-    return;
-  }
-  TEC_APPEND(study->arena, *axes, axis);
+  return node;
 }
 
-// A list sweeps the parameter, unless its default is a list too.
-static void add_setting(TecStudy *study, Axes *axes, const char *setting) {
+void tec_label_add(GString *label, const char *name, const TecNode *value) {
+  g_string_append_printf(label, "%s%s=", label->len ? ", " : "", name);
+  tec_node_write_plain(label, value);
+}
+
+static Column *find_column(const Axes *axes, const char *name) {
+  TEC_EACH(column, axes->columns) {
+    if (strcmp(column->key->text, name) == 0) return column;
+  }
+  return NULL;
+}
+
+static bool some_variant_sets(const TecStudy *study, const char *name) {
+  for (size_t i = 0; study->named && i < study->named->children.count; i++) {
+    if (tec_node_item(study->named->children.items[i].value, name)) return true;
+  }
+  return false;
+}
+
+static const TecNode *as_map(TecStudy *study, const TecNode *node, const char *what) {
+  node = tec_follow_param(study, node);
+  return node && tec_node_expect(study->reader.diagnostics, node, TEC_NODE_MAP, what) ? node : NULL;
+}
+
+static void add_named(Axes *axes, const TecNode *variants) {
+  TecStudy *study = axes->study;
+  variants = as_map(study, variants, "`variants`");
+  size_t count = variants ? variants->children.count : 0;
+  TEC_APPEND(study->arena, axes->lengths, MAX(count, 1));
+  if (count == 0) return;
+  TecNode *named = tec_node_new(study->arena, TEC_NODE_MAP, variants->place);
+  TEC_EACH(item, variants->children) {
+    const TecNode *values =
+        item->value->kind == TEC_NODE_NULL ? NULL : as_map(study, item->value, "a variant");
+    if (!values) values = tec_node_new(study->arena, TEC_NODE_MAP, item->key->place);
+    TEC_EACH(value, values->children) tec_check_param_name(study, value->key);
+    tec_node_add(study->arena, named, item->key, values);
+  }
+  study->named = named;
+}
+
+// Adds a parameter to the last axis, or with `starts_axis` to a new one.
+static bool add_column(Axes *axes, const TecItem *item, bool starts_axis) {
+  TecStudy *study = axes->study;
+  TecDiagnostics *diagnostics = study->reader.diagnostics;
+  const char *name = item->key->text;
+  const TecNode *values = tec_read_values(study, item->value);
+  if (!tec_check_param_name(study, item->key) || !values) return false;
+  if (find_column(axes, name) || some_variant_sets(study, name))
+    return tec_error(diagnostics, item->key->place, "the study already varies `%s`", name);
+  if (starts_axis) TEC_APPEND(study->arena, axes->lengths, values->children.count);
+  size_t axis = axes->lengths.count - 1;
+  if (values->children.count != axes->lengths.items[axis]) {
+    return tec_error(diagnostics, item->key->place,
+                     "`%s` has %zu values, but is zipped with a list of %zu", name,
+                     values->children.count, axes->lengths.items[axis]);
+  }
+  TEC_APPEND(study->arena, axes->columns, (Column){item->key, values, axis, true});
+  return true;
+}
+
+static void add_columns(Axes *axes, const TecNode *map, bool are_zipped) {
+  bool has_axis = false;
+  for (size_t i = 0; map && i < map->children.count; i++)
+    has_axis |= add_column(axes, &map->children.items[i], !are_zipped || !has_axis);
+}
+
+static bool is_default(TecStudy *study, const char *name, const TecNode *value) {
+  return !value->unbound && !tec_node_item(study->spec->params, name)->value->unbound &&
+         tec_same_value(&study->reader, value, tec_scope_value(study->scope, name));
+}
+
+// A list or a range sweeps the parameter, unless its default is of that kind too.
+static const TecNode *setting_values(TecStudy *study, const char *name, const TecNode *value) {
+  const TecNode *usual = tec_follow_param(study, tec_node_get(study->spec->params, name));
+  if ((value->kind == TEC_NODE_LIST || tec_node_item(value, "from")) &&
+      (!usual || usual->kind != value->kind)) {
+    return tec_read_values(study, value);
+  }
+  TecNode *single = tec_node_new(study->arena, TEC_NODE_LIST, value->place);
+  tec_node_add(study->arena, single, NULL, value);
+  return single;
+}
+
+// Takes the parameter off the axis that it was on, and gives it its own.
+static void add_setting(Axes *axes, const char *setting) {
+  TecStudy *study = axes->study;
   size_t length = strcspn(setting, "=");
-  const TecNode *whole = tec_option_node(study, "--set", setting, 0);
+  TecPlace place = tec_option_node(study, "--set", setting, 0)->place;
   if (length == 0 || setting[length] == '\0' || setting[length + 1] == '\0') {
-    tec_error(study->reader.diagnostics, whole->place, "expected NAME=VALUE");
+    tec_error(study->reader.diagnostics, place, "expected NAME=VALUE");
     return;
   }
-  const TecNode *key =
-      tec_node_scalar(study->arena, whole->place,
-                      g_strstrip(tec_format(study->arena, "%.*s", (int)length, setting)));
-  const TecNode *value =
-      tec_option_node(study, "--set", setting, length + 1 + strspn(setting + length + 1, " "));
-  const TecNode *usual = tec_node_get(study->spec->params, key->text);
-  if (value->kind != TEC_NODE_LIST || (usual && usual->kind == TEC_NODE_LIST)) {
-    TecNode *single = tec_node_new(study->arena, TEC_NODE_LIST, value->place);
-    tec_node_add(study->arena, single, NULL, value);
-    value = single;
+  const char *name = g_strstrip(tec_format(study->arena, "%.*s", (int)length, setting));
+  const TecNode *key = tec_node_scalar(study->arena, place, name);
+  const TecNode *values = setting_values(
+      study, name,
+      tec_option_node(study, "--set", setting, length + 1 + strspn(setting + length + 1, " ")));
+  if (!tec_check_param_name(study, key) || !values) return;
+  Column *old = find_column(axes, name);
+  Column column = {key, values, axes->lengths.count,
+                   old || some_variant_sets(study, name) || values->children.count > 1 ||
+                       !is_default(study, name, values->children.items[0].value)};
+  TEC_APPEND(study->arena, axes->lengths, values->children.count);
+  if (!old) {
+    TEC_APPEND(study->arena, axes->columns, column);
+    return;
   }
-  set_axis(study, axes, (Axis){key, value});
+  size_t left_axis = old->axis;
+  *old = column;
+  bool is_used = false;
+  TEC_EACH(other, axes->columns) is_used |= other->axis == left_axis;
+  if (!is_used) axes->lengths.items[left_axis] = 1;
 }
 
-static TecVariant make_variant(TecStudy *study, Axes axes, size_t number, size_t total) {
+// Labels follow the order of `params`, wherever the values come from.
+static void sort_columns(Axes *axes) {
+  Axes sorted = {0};
+  TecStudy *study = axes->study;
+  TEC_EACH(name, tec_node_keys(study->arena, study->spec->params)) {
+    const Column *column = find_column(axes, *name);
+    if (column) TEC_APPEND(study->arena, sorted.columns, *column);
+  }
+  axes->columns = sorted.columns;
+}
+
+static TecVariant make_variant(const Axes *axes, const size_t *positions) {
+  TecStudy *study = axes->study;
   TecNode *overrides = tec_node_new(study->arena, TEC_NODE_MAP, study->spec->root->place);
-  g_autoptr(GString) label = g_string_new("");
-  TEC_EACH(axis, axes) {
-    size_t count = axis->values->children.count;
-    total /= count;
-    const TecNode *value = axis->values->children.items[number / total % count].value;
-    tec_node_add(study->arena, overrides, axis->key, value);
-    g_string_append_printf(label, "%s%s=", label->len ? ", " : "", axis->key->text);
-    tec_node_write_plain(label, value);
+  const TecItem *named = study->named ? &study->named->children.items[positions[0]] : NULL;
+  g_autoptr(GString) label = g_string_new(named ? named->key->text : "");
+  TEC_EACH(column, axes->columns) {
+    const TecNode *value = column->values->children.items[positions[column->axis]].value;
+    tec_node_add(study->arena, overrides, column->key, value);
+    if (column->is_labelled) tec_label_add(label, column->key->text, value);
   }
-  return (TecVariant){overrides,
-                      .label = tec_format(study->arena, "%s", label->len ? label->str : "default")};
+  for (size_t i = 0; named && i < named->value->children.count; i++) {
+    const TecItem *item = &named->value->children.items[i];
+    if (!tec_node_item(overrides, item->key->text))
+      tec_node_add(study->arena, overrides, item->key, item->value);
+  }
+  return (TecVariant){
+      overrides, named ? named->key->text : NULL,
+      .label = tec_format(study->arena, "%s", label->len ? label->str : TEC_DEFAULT_LABEL)};
 }
 
-void tec_design_variants(TecStudy *study, const TecNode *grid, const char *const *settings) {
-  Axes axes = {0};
-  grid = tec_bind_top(&study->reader, grid, study->scope);
-  if (grid && tec_node_expect(study->reader.diagnostics, grid, TEC_NODE_MAP, "`grid`")) {
-    TEC_EACH(item, grid->children) {
-      const TecNode *values = tec_bind_top(&study->reader, item->value, study->scope);
-      set_axis(study, &axes, (Axis){item->key, tec_node_as_list(study->arena, values)});
+static void combine(const Axes *axes, size_t total, const TecNode *exclude) {
+  TecStudy *study = axes->study;
+  const TecNode *filters = tec_node_as_list(study->arena, tec_follow_param(study, exclude));
+  bool are_valid = true;
+  TEC_EACH(filter, filters->children) are_valid &= tec_check_filter(study, filter->value);
+  size_t *positions = TEC_NEW_ARRAY(study->arena, size_t, axes->lengths.count);
+  for (size_t number = 0; number < total; number++) {
+    TecVariant variant = make_variant(axes, positions);
+    bool is_excluded = false;
+    TEC_EACH(filter, filters->children)
+      is_excluded |= are_valid && tec_filter_matches(study, filter->value, &variant);
+    if (!is_excluded) TEC_APPEND(study->arena, study->variants, variant);
+    for (size_t axis = axes->lengths.count;
+         axis-- > 0 && ++positions[axis] == axes->lengths.items[axis];) {
+      positions[axis] = 0;
     }
   }
-  for (; settings && *settings; settings++) add_setting(study, &axes, *settings);
-  size_t total = 1;
-  TEC_EACH(axis, axes) {
-    total *= axis->values->children.count;
-    if (total * MAX(study->seeds.count, 1) <= TEC_MOST_RUNS) continue;
-    tec_error(study->reader.diagnostics, axis->key->place, "the study is past the limit of %d runs",
-              TEC_MOST_RUNS);
-    return;
-  }
-  for (size_t i = 0; i < total; i++)
-    TEC_APPEND(study->arena, study->variants, make_variant(study, axes, i, total));
+  if (study->variants.count == 0)
+    tec_error(study->reader.diagnostics, filters->place, "this excludes every variant");
+}
+
+void tec_design_variants(TecStudy *study, const TecDesign *design) {
+  Axes axes = {study};
+  add_named(&axes, design->variants);
+  add_columns(&axes, as_map(study, design->grid, "`grid`"), false);
+  TEC_EACH(group, tec_node_as_list(study->arena, tec_follow_param(study, design->zip))->children)
+    add_columns(&axes, as_map(study, group->value, "`zip`"), true);
+  if (design->random) add_columns(&axes, tec_read_sample(study, design->random, false), true);
+  if (design->sobol) add_columns(&axes, tec_read_sample(study, design->sobol, true), true);
+  for (const char *const *setting = study->options.settings; setting && *setting; setting++)
+    add_setting(&axes, *setting);
+  sort_columns(&axes);
+  double total = 1;
+  TEC_EACH(length, axes.lengths) total *= (double)*length;
+  const TecNode *whole = study->spec->study ? study->spec->study : study->spec->root;
+  if (tec_check_size(study, total, whole->place)) combine(&axes, (size_t)total, design->exclude);
 }

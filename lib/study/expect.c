@@ -4,42 +4,57 @@
 #include <string.h>
 
 #include "numeric/statistics.h"
-#include "study/design.h"
-#include "study/identity.h"
+#include "study/aggregates.h"
+#include "study/filter.h"
+
+#define OTHER "against."
 
 const TecParam tec_expectation_keys[] = {
     TEC_PARAM(TecExpectation, that, TEC_NODE, .required = true,
               .help = "a condition on the metrics, such as `mean(rmse) < 0.1`"),
-    TEC_PARAM(TecExpectation, where, TEC_NODE,
-              .help = "`parameter: value` pairs that pick the variants; by default all"),
+    TEC_PARAM(
+        TecExpectation, where, TEC_NODE,
+        .help = "picks the variants, by `parameter: value`, name or condition; by default all"),
+    TEC_PARAM(TecExpectation, against, TEC_NODE,
+              .help = "picks a variant to compare each with; its metrics are `against.NAME`"),
     {0},
 };
 
-static const TecProgram *compile_claim(TecStudy *study, const TecNode *that, const TecScope *scope,
-                                       TecVariables metrics) {
-  const TecExpr *expr = tec_read_expression(&study->reader, tec_bind(&study->reader, that, scope));
-  TecCompilation compilation = tec_reader_compilation(&study->reader, 0);
+// NULL after reporting an error.
+static const TecProgram *compile_claim(TecReader *reader, const TecNode *that,
+                                       const TecScope *scope, TecVariables metrics,
+                                       TecPValues *p_values) {
+  const TecExpr *expr = tec_read_expression(reader, tec_bind(reader, that, scope));
+  TecCompilation compilation = tec_reader_compilation(reader, 0);
   compilation.variables = metrics;
+  if (expr) expr = tec_fold_aggregates(&compilation, expr, p_values);
   return expr ? tec_compile(&compilation, expr) : NULL;
 }
 
-// A metric may report more values than its own, as `name.suffix`.
-static TecVariables declared_metrics(TecStudy *study, const TecNode *that) {
-  TecReader *reader = &study->reader;
-  TecNames names =
-      tec_node_keys(study->arena, tec_bind_top(reader, study->spec->metrics, study->scope));
+static TecExprs names_used(TecReader *reader, const TecNode *that, const TecScope *scope) {
   TecExprs uses = {0};
-  tec_expr_collect_names(study->arena,
-                         tec_read_expression(reader, tec_bind(reader, that, study->scope)), &uses);
-  TEC_EACH(use, uses) {
+  tec_expr_collect_names(reader->arena, tec_read_expression(reader, tec_bind(reader, that, scope)),
+                         &uses);
+  return uses;
+}
+
+// A metric may report more values than its own, as `name.suffix`.
+static TecVariables declared_metrics(TecStudy *study, const TecExpectation *expectation) {
+  TecArena *arena = study->arena;
+  TecNames names =
+      tec_node_keys(arena, tec_bind_top(&study->reader, study->spec->metrics, study->scope));
+  TEC_EACH(use, names_used(&study->reader, expectation->that, study->scope)) {
     const char *name = (*use)->name;
-    const char *stem = tec_format(study->arena, "%.*s", (int)strcspn(name, "."), name);
-    if (strchr(name, '.') && tec_names_find(names, stem) >= 0)
-      TEC_APPEND(study->arena, names, name);
+    const char *own =
+        name + (expectation->against && g_str_has_prefix(name, OTHER) ? strlen(OTHER) : 0);
+    if (strchr(name, '.') &&
+        tec_names_find(names, tec_format(arena, "%.*s", (int)strcspn(own, "."), own)) >= 0) {
+      TEC_APPEND(arena, names, name);
+    }
   }
   TecVariables variables = {0};
   TEC_EACH(name, names)
-    TEC_APPEND(study->arena, variables,
+    TEC_APPEND(arena, variables,
                (TecVariable){*name, .shape = TEC_VECTOR(MAX(study->seeds.count, 1))});
   return variables;
 }
@@ -53,77 +68,157 @@ void tec_read_expectations(TecStudy *study) {
                          (TecLoading){"an expectation", .place = item->value->place})) {
       continue;
     }
-    if (expectation.where &&
-        tec_node_expect(reader->diagnostics, expectation.where, TEC_NODE_MAP, "`where`")) {
-      TEC_EACH(condition, expectation.where->children) tec_check_param_name(study, condition->key);
-      tec_bind(reader, expectation.where, study->scope);
-    }
-    compile_claim(study, expectation.that, study->scope, declared_metrics(study, expectation.that));
+    if (expectation.where) tec_check_filter(study, expectation.where);
+    if (expectation.against) tec_check_filter(study, expectation.against);
+    compile_claim(reader, expectation.that, study->scope, declared_metrics(study, &expectation),
+                  &(TecPValues){0});
     TEC_APPEND(study->arena, study->expectations, expectation);
   }
 }
 
-static bool same_value(TecStudy *study, const TecNode *a, const TecNode *b) {
-  g_autoptr(GString) left = g_string_new("");
-  g_autoptr(GString) right = g_string_new("");
-  tec_write_value_json(left, &study->reader, a);
-  tec_write_value_json(right, &study->reader, b);
-  return g_string_equal(left, right);
-}
+// A claim in one variant.
+typedef struct {
+  size_t variant, other;  // `other` is the variant itself if the claim has no `against`
+  TecPValues p_values;
+} Case;
 
-// A list matches a parameter that equals it, or any of its items.
-static bool matches(TecStudy *study, const TecNode *where, const TecScope *scope) {
-  for (size_t i = 0; where && i < where->children.count; i++) {
-    const TecNode *actual = tec_scope_value(scope, where->children.items[i].key->text);
-    const TecNode *wanted = tec_bind(&study->reader, where->children.items[i].value, scope);
-    bool found = same_value(study, actual, wanted);
-    TEC_EACH(option, wanted->children)
-      found |= !option->key && same_value(study, actual, option->value);
-    if (!found) return false;
+typedef struct {
+  TecStudy *study;
+  const TecExpectation *expectation;
+  const TecOutcome *outcomes;
+  TecArena *arena;
+  GString *reasons;
+  TEC_LIST(Case) cases;
+} Trial;
+
+// All that `against` leaves as it is. Two variants are counterparts if they agree in it.
+static const char *remainder_of(const Trial *trial, const TecVariant *variant) {
+  const TecNode *against = trial->expectation->against;
+  const TecNode *named = variant->name ? tec_node_get(trial->study->named, variant->name) : NULL;
+  bool picks_name = tec_filter_names(trial->study, against) != NULL;
+  g_autoptr(GString) text = g_string_new("");
+  TEC_EACH(item, variant->overrides->children) {
+    picks_name |= tec_node_item(named, item->key->text) && tec_node_item(against, item->key->text);
+    if (tec_node_item(against, item->key->text) ||
+        tec_node_get(named, item->key->text) == item->value)
+      continue;
+    tec_node_write(text, item->value);
   }
-  return true;
+  return tec_format(trial->arena, "%s %s", text->str, named && !picks_name ? variant->name : "");
 }
 
-static bool holds(TecStudy *study, const TecNode *that, const TecScope *scope,
-                  const TecOutcome *outcome) {
-  TecVariables metrics = {0};
+// If `against` picks one variant, all are compared with that; else each with its counterpart.
+static void find_cases(Trial *trial) {
+  const TecStudy *study = trial->study;
+  const TecNode *against = trial->expectation->against;
+  g_autoptr(GHashTable) others = g_hash_table_new(g_str_hash, g_str_equal);
+  const TecVariant *last = NULL;
+  size_t picked = 0;
+  TEC_EACH(variant, study->variants) {
+    if (!against || !tec_filter_matches(study, against, variant)) continue;
+    const char *key = remainder_of(trial, variant);
+    g_hash_table_insert(others, (void *)key, g_hash_table_contains(others, key) ? NULL : variant);
+    last = variant;
+    picked++;
+  }
+  TEC_EACH(variant, study->variants) {
+    if (!tec_filter_matches(study, trial->expectation->where, variant)) continue;
+    const TecVariant *other = variant;
+    if (against)
+      other = picked == 1 ? last : g_hash_table_lookup(others, remainder_of(trial, variant));
+    if (!other) {
+      g_string_append_printf(trial->reasons, "%s: `against` picks no single counterpart\n",
+                             variant->label);
+    } else if (!against || other != variant) {
+      TEC_APPEND(trial->arena, trial->cases,
+                 (Case){(size_t)(variant - study->variants.items),
+                        .other = (size_t)(other - study->variants.items)});
+    }
+  }
+}
+
+static void add_metrics(TecArena *arena, TecVariables *metrics, const char *prefix,
+                        const TecOutcome *outcome) {
   for (size_t i = 0; i < outcome->metrics.count; i++) {
-    TEC_APPEND(study->arena, metrics,
-               (TecVariable){outcome->metrics.items[i], TEC_VECTOR(outcome->done),
-                             .constant = outcome->values[i]});
+    TEC_APPEND(arena, *metrics,
+               (TecVariable){tec_format(arena, "%s%s", prefix, outcome->metrics.items[i]),
+                             TEC_VECTOR(outcome->done), .constant = outcome->values[i]});
   }
-  const TecProgram *program = compile_claim(study, that, scope, metrics);
+}
+
+static void explain(const Trial *trial, const Case *one, TecExprs uses, TecVariables metrics) {
+  g_string_append_printf(trial->reasons, "%s: false with",
+                         trial->study->variants.items[one->variant].label);
+  TEC_EACH(use, uses) {
+    TEC_EACH(metric, metrics) {
+      if (strcmp(metric->name, (*use)->name) != 0) continue;
+      g_string_append_printf(trial->reasons, " mean(%s) = %.6g", metric->name,
+                             tec_mean(metric->constant, tec_shape_size(metric->shape)));
+    }
+  }
+  TEC_EACH(p, one->p_values.values) g_string_append_printf(trial->reasons, " p = %.3g", *p);
+  g_string_append_c(trial->reasons, '\n');
+}
+
+// The first time only gathers the p-values; the second, with those corrected, judges.
+static void try_case(const Trial *trial, Case *one, bool judges) {
+  const TecStudy *study = trial->study;
+  const TecOutcome *own = &trial->outcomes[one->variant];
+  const TecOutcome *other = &trial->outcomes[one->other];
+  if (own->failures.count > 0 || other->failures.count > 0) {
+    size_t failing = own->failures.count > 0 ? one->variant : one->other;
+    if (judges) {
+      g_string_append_printf(trial->reasons, "%s: %zu runs failed\n",
+                             study->variants.items[failing].label,
+                             trial->outcomes[failing].failures.count);
+    }
+    return;
+  }
+  g_autoptr(TecArena) arena = tec_arena_new();
+  TecReader reader;
+  const TecScope *scope =
+      tec_variant_scope(study, &study->variants.items[one->variant], arena, &reader);
+  TecVariables metrics = {0};
+  add_metrics(arena, &metrics, "", own);
+  if (trial->expectation->against) add_metrics(arena, &metrics, OTHER, other);
+  one->p_values.arena = trial->arena;
+  one->p_values.next = 0;
+  const TecNode *that = trial->expectation->that;
+  const TecProgram *program = compile_claim(&reader, that, scope, metrics, &one->p_values);
   const double *truths = program ? tec_program_constant(program) : NULL;
-  for (size_t i = 0; truths && i < tec_shape_size(tec_program_shape(program)); i++) {
-    if (truths[i] == 0 || isnan(truths[i])) return false;
+  bool holds = truths != NULL;
+  for (size_t i = 0; holds && i < tec_shape_size(tec_program_shape(program)); i++)
+    holds = truths[i] != 0 && !isnan(truths[i]);
+  if (judges && !holds) explain(trial, one, names_used(&reader, that, scope), metrics);
+}
+
+// Each p-value of the claim is one family of tests, over the variants that it is judged in.
+static void correct_p_values(const Trial *trial) {
+  size_t families = 0;
+  TEC_EACH(one, trial->cases) families = MAX(families, one->p_values.values.count);
+  double *family = TEC_NEW_ARRAY(trial->arena, double, trial->cases.count);
+  for (size_t k = 0; k < families; k++) {
+    size_t count = 0;
+    TEC_EACH(one, trial->cases) {
+      if (k < one->p_values.values.count) family[count++] = one->p_values.values.items[k];
+    }
+    tec_holm(family, count);
+    count = 0;
+    TEC_EACH(one, trial->cases) {
+      if (k < one->p_values.values.count) one->p_values.values.items[k] = family[count++];
+    }
   }
-  return truths != NULL;
 }
 
 bool tec_judge(TecStudy *study, const TecExpectation *expectation, const TecOutcome *outcomes,
                GString *reasons) {
-  size_t matched = 0;
+  g_autoptr(TecArena) arena = tec_arena_new();
   size_t length = reasons->len;
-  for (size_t i = 0; i < study->variants.count; i++) {
-    const TecVariant *variant = &study->variants.items[i];
-    const TecOutcome *outcome = &outcomes[i];
-    const TecScope *scope =
-        tec_scope_new(&study->reader, NULL, "", study->spec->params, variant->overrides);
-    if (!matches(study, expectation->where, scope)) continue;
-    matched++;
-    if (outcome->failures.count > 0) {
-      g_string_append_printf(reasons, "%s: %zu runs failed\n", variant->label,
-                             outcome->failures.count);
-    } else if (!holds(study, expectation->that, scope, outcome)) {
-      g_string_append_printf(reasons, "%s: false with", variant->label);
-      for (size_t k = 0; k < outcome->metrics.count; k++) {
-        if (!strstr(expectation->that->text, outcome->metrics.items[k])) continue;
-        g_string_append_printf(reasons, " mean(%s) = %.6g", outcome->metrics.items[k],
-                               tec_mean(outcome->values[k], outcome->done));
-      }
-      g_string_append_c(reasons, '\n');
-    }
-  }
-  if (matched == 0) g_string_append(reasons, "no variant matches\n");
+  Trial trial = {study, expectation, outcomes, arena, .reasons = reasons};
+  find_cases(&trial);
+  if (trial.cases.count == 0) g_string_append(reasons, "no variant matches\n");
+  TEC_EACH(one, trial.cases) try_case(&trial, one, false);
+  correct_p_values(&trial);
+  TEC_EACH(one, trial.cases) try_case(&trial, one, true);
   return reasons->len == length;
 }

@@ -15,6 +15,6 @@ typedef struct {
   TEC_LIST(TecFailure) failures;
 } TecOutcome;
 
-// Everything is kept in `arena`.
-bool tec_read_outcome(const TecStudy *study, const TecLaunch *launch, size_t variant,
-                      TecStore *store, TecArena *arena, TecOutcome *outcome, GError **error);
+// One for each variant, kept in `arena`; NULL if the database fails.
+TecOutcome *tec_read_outcomes(const TecStudy *study, const TecLaunch *launch, TecStore *store,
+                              TecArena *arena, GError **error);

@@ -19,6 +19,7 @@ extern const Command compare_command;
 extern const Command delete_command;
 extern const Command export_command;
 extern const Command graph_command;
+extern const Command import_command;
 extern const Command list_command;
 extern const Command merge_command;
 extern const Command new_command;

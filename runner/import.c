@@ -1,7 +1,7 @@
 #include <stdio.h>
 
-#include "cli.h"
 #include "import/cosivina.h"
+#include "studies.h"
 
 static int print_spec(const TecSource *source) {
   g_autoptr(GError) error = NULL;
@@ -17,7 +17,7 @@ static int print_spec(const TecSource *source) {
 
 static int import(const Command *command, char ***words) {
   if (!parse_options(command, words, (const GOptionEntry[]){{0}}, 1, 1)) return STATUS_USAGE;
-  g_auto(Studies) loaded = {tec_files_new(), tec_diagnostics_new()};
+  g_auto(Studies) loaded = {.files = tec_files_new(), .diagnostics = tec_diagnostics_new()};
   const TecFile *file =
       tec_files_read(loaded.files, (*words)[1], loaded.diagnostics, (TecPlace){0});
   if (file) return print_spec(&file->source);

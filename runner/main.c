@@ -26,6 +26,7 @@ static const Command *const COMMANDS[] = {
     &blocks_command,
     &graph_command,
     &schema_command,
+    &import_command,
 };
 // clang-format on
 

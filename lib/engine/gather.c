@@ -21,7 +21,8 @@ typedef struct {
 
 typedef struct {
   const TecSpikes *from;
-  const int32_t *targets;  // by sending cell; -1 for those that the slice leaves out
+  const int32_t *targets;                // by sending cell; -1 for those that the slice leaves out
+  uint32_t from_first, to_first, count;  // instead, if both slices are unbroken
 } SpikeTerm;
 
 typedef struct {
@@ -213,15 +214,33 @@ static const double *wire_signal(TecInstance *instance, const TecSocket *input) 
 
 static void merge_spikes(void *data) {
   const SpikeMerge *merge = data;
+  uint32_t *merged = merge->merged->cells;
   uint32_t count = 0;
-  TEC_EACH(term, merge->terms) {
-    for (uint32_t i = 0; i < term->from->count; i++) {
-      int32_t target = term->targets[term->from->cells[i]];
-      merge->merged->cells[count] = (uint32_t)target;
-      count += target >= 0;
+  TEC_EACH(each, merge->terms) {
+    const SpikeTerm term = *each;
+    const uint32_t *end = term.from->cells + term.from->count;
+    for (const uint32_t *cell = term.from->cells; cell < end; cell++) {
+      uint32_t offset = *cell - term.from_first;
+      merged[count] = term.targets ? (uint32_t)term.targets[*cell] : term.to_first + offset;
+      count += term.targets ? term.targets[*cell] >= 0 : offset < term.count;
     }
   }
   merge->merged->count = count;
+}
+
+static SpikeTerm make_spike_term(TecInstance *instance, const TecLink *link) {
+  const TecSelection *from = &link->from.selection;
+  const TecSelection *to = &link->to.selection;
+  SpikeTerm term = {sender_memory(instance, link), NULL, (uint32_t)from->first, (uint32_t)to->first,
+                    (uint32_t)tec_shape_size(from->shape)};
+  if (!from->indices && !to->indices) return term;
+  size_t cells = tec_shape_size(link->from.socket->shape);
+  int32_t *targets =
+      memset(tec_buffer(instance, cells, sizeof *targets), 0xFF, cells * sizeof *targets);
+  for (size_t i = 0; i < term.count; i++)
+    targets[tec_selected(from, i)] = (int32_t)tec_selected(to, i);
+  term.targets = targets;
+  return term;
 }
 
 static const TecSpikes *wire_spikes(TecInstance *instance, const TecSocket *input) {
@@ -230,18 +249,9 @@ static const TecSpikes *wire_spikes(TecInstance *instance, const TecSocket *inpu
     return sender_memory(instance, first);
   SpikeMerge *merge = TEC_SELF(instance, SpikeMerge);
   size_t capacity = 1;  // the merge writes one place past the last spike
-  TEC_EACH(each, input->links) {
-    const TecLink *link = *each;
-    size_t cells = tec_shape_size(link->from.socket->shape);
-    int32_t *targets =
-        memset(tec_buffer(instance, cells, sizeof *targets), 0xFF, cells * sizeof *targets);
-    for (size_t i = 0; i < tec_shape_size(link->from.selection.shape); i++) {
-      targets[tec_selected(&link->from.selection, i)] =
-          (int32_t)tec_selected(&link->to.selection, i);
-    }
-    capacity += cells;
-    TEC_APPEND(instance->run->arena, merge->terms,
-               (SpikeTerm){sender_memory(instance, link), targets});
+  TEC_EACH(link, input->links) {
+    capacity += tec_shape_size((*link)->from.socket->shape);
+    TEC_APPEND(instance->run->arena, merge->terms, make_spike_term(instance, *link));
   }
   merge->merged = tec_buffer(instance, port_bytes(TEC_SPIKES, capacity), 1);
   schedule(instance, input, merge_spikes, merge);

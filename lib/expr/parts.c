@@ -2,7 +2,17 @@
 
 #include <string.h>
 
-#include "expr/functions.h"
+#include "expr/program.h"
+
+bool tec_program_reads(const TecProgram *program, size_t variable) {
+  TEC_EACH(instruction, program->code) {
+    for (size_t k = 0; k < TEC_COUNT(instruction->in); k++) {
+      if (instruction->in[k].storage == TEC_VARIABLE && instruction->in[k].index == variable)
+        return true;
+    }
+  }
+  return false;
+}
 
 bool tec_expr_acts_on_each(const TecExpr *expr) {
   if (expr->kind != TEC_EXPR_CALL) return expr->count == 0 || expr->kind == TEC_EXPR_LIVE;

@@ -7,6 +7,9 @@
 // values and draws that a whole run would give. Each thread needs a machine of its own.
 void tec_machine_run_part(const TecMachine *machine, size_t width, size_t first, size_t count);
 
+// Whether the program reads the variable at this position.
+bool tec_program_reads(const TecProgram *program, size_t variable);
+
 // Whether each element of `expr`'s value depends on that element alone of the arrays in it.
 // Judges only the node itself, not its arguments.
 bool tec_expr_acts_on_each(const TecExpr *expr);

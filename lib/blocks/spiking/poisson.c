@@ -56,7 +56,9 @@ TEC_KERNEL static void update_rates(void *data) {
     is_valid &= rate * dt <= 1 + 1e-12;
   }
   if (!is_valid) {
-    tec_fail(self->instance, "a rate is above one spike per step of `dt` (%g), or not a number",
+    tec_fail(self->instance,
+             "a rate is above one spike per step of `dt` (%g), or not a number; `poisson_input` "
+             "has no such limit",
              1 / dt);
   }
   self->highest = highest;

@@ -2,9 +2,9 @@ name: nef_medium
 about: Circular convolution of two fixed 16-D unit vectors, with 200 neurons per product.
 
 params:
-  a: ones(16)/4
-  b: ones(16)/4
-  ideal: ones(16)
+  a: [1, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0]
+  b: [0, 1, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0]
+  ideal: [0, 1, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0]
 
 run: {dt: 1 ms, duration: 2 s}
 

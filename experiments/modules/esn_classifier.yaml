@@ -14,7 +14,13 @@ modules:
         radius: $radius
         input_weights: normal(0, $input_scale/sqrt(channels))
       features: {type: pool, statistics: [mean, max]}
-      readout: {type: ridge_readout, phase: $phase, standardise: true}
+      readout:
+        type: ridge_readout
+        phase: $phase
+        standardise: true
+        per_sample: true
+        # With few cases, larger penalties can lower the squared error and yet blur the classes.
+        penalty: 10^linspace(-6, 0, 13)
     connections:
       - {from: reservoir, to: features}
       - {from: features, to: readout}

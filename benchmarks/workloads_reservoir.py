@@ -3,7 +3,7 @@
 import numpy as np
 from measure import Comparison, Workload, run_peer, run_tectum
 
-# The peer runs one seed, whose error can lie this far below the mean over seeds.
+# The peer runs one seed, whose error lies up to this far below its own mean over seeds.
 SINGLE_SEED_SLACK = 1.25
 
 

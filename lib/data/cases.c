@@ -9,15 +9,34 @@
 #include "data/npy.h"
 #include "data/rows.h"
 
-// Among this many rows or more, a single one of another length is taken for a mistake.
-enum { TELLING_CASES = 6 };
+// If at most one row in this many has another length, those are taken for mistakes.
+enum { ROWS_PER_MISTAKE = 4 };
 
 const char *tec_label_of(TecArena *arena, const TecCell *cell) {
-  if (cell->kind != TEC_CELL_NUMBER) return tec_span_copy(arena, cell->text);
-  return tec_format(arena, "%s", tec_number_text(cell->value + 0.0).text);
+  if (cell->kind == TEC_CELL_NUMBER)
+    return tec_format(arena, "%s", tec_number_text(cell->value + 0.0).text);
+  g_autofree char *valid = g_utf8_make_valid(cell->text.start, cell->text.end - cell->text.start);
+  g_autofree char *normal = g_utf8_normalize(valid, -1, G_NORMALIZE_NFKC);
+  return tec_format(arena, "%s", normal);
+}
+
+char *tec_loose_label(const char *label) {
+  size_t length = strlen(label);
+  return g_utf8_casefold(label, (gssize)(length - (g_str_has_suffix(label, ".") ? 1 : 0)));
+}
+
+// One word could be a mistake, so two rows are asked.
+static bool ends_in_words(TecRows *rows) {
+  TecLines start = rows->lines;
+  bool are_words = true;
+  for (size_t i = 0; i < 2 && are_words && tec_rows_next(rows); i++)
+    are_words = rows->filled == rows->width && rows->cells[rows->width - 1].kind == TEC_CELL_TEXT;
+  rows->lines = start;
+  return are_words;
 }
 
 static size_t find_label_column(TecRows *rows, const char *name) {
+  static const char *const TITLES[] = {"label", "class", "target", NULL};
   if (name) {
     size_t column = tec_find_column(rows->arena, rows->header, rows->width, name, rows->problem);
     if (column == SIZE_MAX) rows->problem->place.source = rows->lines.source;
@@ -25,14 +44,9 @@ static size_t find_label_column(TecRows *rows, const char *name) {
   }
   for (size_t i = 0; i < rows->header.count; i++) {
     const char *title = rows->header.items[i];
-    if (!g_ascii_strcasecmp(title, "label") || !g_ascii_strcasecmp(title, "class")) return i;
+    if (tec_span_is_among((TecSpan){title, title + strlen(title)}, TITLES)) return i;
   }
-  size_t first = tec_rows_are_numbered(rows);
-  const TecCell *cells = rows->cells;
-  bool is_last = rows->filled == rows->width && cells[rows->width - 1].kind == TEC_CELL_TEXT &&
-                 cells[first].kind == TEC_CELL_NUMBER &&
-                 cells[first].value != round(cells[first].value);
-  return is_last ? rows->width - 1 : first;
+  return ends_in_words(rows) ? rows->width - 1 : tec_rows_are_numbered(rows);
 }
 
 // Shorter series end in NaN, or in UCR's own layout also just end.
@@ -64,9 +78,9 @@ static bool add_row(TecRows *rows, size_t label, bool may_end_early, TecCases *s
 
 static void parse_rows(TecArena *arena, const TecSource *source, const char *name, TecCases *set) {
   g_auto(TecRows) rows;
-  if (!tec_rows_open(arena, source, &rows, &set->problem) || !tec_rows_next(&rows)) return;
+  if (!tec_rows_open(arena, source, &rows, &set->problem)) return;
   size_t label = find_label_column(&rows, name);
-  if (label == SIZE_MAX) return;
+  if (label == SIZE_MAX || !tec_rows_next(&rows)) return;
   bool may_end_early = rows.separator == '\t' && rows.header.count == 0 && label == 0;
   size_t odd_rows = 0;
   TecProblem odd = {0};
@@ -74,13 +88,12 @@ static void parse_rows(TecArena *arena, const TecSource *source, const char *nam
     if (!may_end_early && !tec_rows_check_width(&rows)) return;
     if (may_end_early && rows.filled != rows.width && odd_rows++ == 0) {
       tec_note_problem(arena, &odd, tec_rows_place(&rows, rows.width),
-                       "this row has %zu values, but all others have %zu; if that is right, pad "
+                       "this row has %zu values, but most have %zu; if that is right, pad "
                        "the shorter series with NaN",
                        rows.filled, rows.width);
     }
   } while (add_row(&rows, label, may_end_early, set) && tec_rows_next(&rows));
-  if (odd_rows == 1 && set->cases.count >= TELLING_CASES && !set->problem.message)
-    set->problem = odd;
+  if (odd_rows * ROWS_PER_MISTAKE <= set->cases.count && !set->problem.message) set->problem = odd;
 }
 
 static void parse_npy(TecArena *arena, const TecSource *source, const char *name, TecCases *set) {
@@ -111,6 +124,22 @@ static void parse_npy(TecArena *arena, const TecSource *source, const char *name
   }
 }
 
+// Single letters, as in handwriting, may differ by case alone.
+static void check_spelling(TecArena *arena, const TecSource *source, TecCases *set) {
+  g_autoptr(GHashTable) seen = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
+  TEC_EACH(label, tec_list_classes(arena, set->cases)) {
+    char *loose = tec_loose_label(*label);
+    const char *other = g_hash_table_lookup(seen, loose);
+    if (other && g_utf8_strlen(loose, -1) > 1) {
+      tec_note_problem(arena, &set->problem, (TecPlace){.source = source},
+                       "the labels `%s` and `%s` are nearly the same; spell them alike, or rename "
+                       "one if they are two classes",
+                       other, *label);
+    }
+    g_hash_table_insert(seen, loose, (void *)*label);
+  }
+}
+
 static const void *parse(TecArena *arena, const TecSource *source, const void *label) {
   TecCases *set = TEC_NEW(arena, TecCases);
   set->channels = 1;
@@ -124,6 +153,7 @@ static const void *parse(TecArena *arena, const TecSource *source, const void *l
   }
   if (set->cases.count == 0)
     tec_note_problem(arena, &set->problem, (TecPlace){.source = source}, "this file has no cases");
+  check_spelling(arena, source, set);
   return set;
 }
 

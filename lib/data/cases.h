@@ -18,10 +18,12 @@ typedef struct {
 } TecCases;
 
 // Parses a file from tec_files_read, once however often it is asked. `label` names the column of
-// labels in a table; if NULL, it is the one called label or class, or a column of words at either
-// end, or else the first. NULL after reporting why.
+// labels in a table; if NULL, it is the one called label, class or target, or the last if it holds
+// words, or else the first. NULL after reporting why.
 const TecCases *tec_read_cases(const TecSource *source, const char *label,
                                TecDiagnostics *diagnostics);
+// The label without its letter case or a final full stop. Free with g_free.
+char *tec_loose_label(const char *label);
 // The distinct labels in order: numbers by value, then words.
 TecNames tec_list_classes(TecArena *arena, TecCaseList cases);
 

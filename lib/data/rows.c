@@ -65,15 +65,17 @@ static size_t count_cells(const TecRows *rows, TecCellKind kind) {
   return count;
 }
 
-// Lines that yield numbers, then (to tell `1,5;2,5` from `1,5,2,5`) the fewest other cells.
+// Lines that yield numbers, then (to tell `1,5;2,5` from `1,5,2,5`) nothing else, then the most.
 static int64_t score_separator(TecRows *rows, TecLines start, char separator) {
+  enum { PURE = 300, MIXED = 200, MOST_COUNTED = 9 };
   rows->lines = start;
   rows->separator = separator;
   int64_t score = 0;
   for (size_t i = 0; i < SAMPLE_ROWS && next_row(rows); i++) {
     size_t numbers = count_cells(rows, TEC_CELL_NUMBER);
     if (numbers == 0 || (rows->count == 1 && separator != '\n')) continue;
-    score += numbers == rows->filled || strchr("\t;", separator) ? 3 : 2;
+    bool is_pure = numbers == rows->filled || strchr("\t;", separator);
+    score += is_pure ? PURE : MIXED + (int64_t)MIN(numbers, MOST_COUNTED);
   }
   return score;
 }
@@ -110,7 +112,7 @@ static bool choose_meaning_of_comma(TecRows *rows, TecLines start) {
 static bool choose_separator(TecRows *rows, TecLines start) {
   int64_t best = -1;
   char chosen = 0;
-  for (const char *separator = "\t; ,|"; *separator; separator++) {
+  for (const char *separator = "\t;, |"; *separator; separator++) {
     int64_t score = score_separator(rows, start, *separator);
     if (score > best) chosen = *separator;
     best = MAX(best, score);
@@ -175,7 +177,10 @@ bool tec_rows_open(TecArena *arena, const TecSource *source, TecRows *rows, TecP
   bool has_fractions = false;
   if (!measure_rows(rows, start, &numbers, &has_fractions)) {
     return tec_note_problem(arena, problem, (TecPlace){.source = source},
-                            "there are no numbers in the first %d rows of this file", SAMPLE_ROWS);
+                            next_row(rows)
+                                ? "there are no numbers in the first %d rows of this file"
+                                : "this file holds no numbers",
+                            SAMPLE_ROWS);
   }
   rows->lines = start;
   size_t header_line = 0;

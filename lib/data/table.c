@@ -6,6 +6,11 @@
 #include "data/npy.h"
 #include "data/rows.h"
 
+static bool is_summary(const TecCell *first) {
+  static const char *const WORDS[] = {"total", "totals", "sum", "mean", "average", NULL};
+  return first->kind == TEC_CELL_TEXT && tec_span_is_among(first->text, WORDS);
+}
+
 static void parse_text(TecArena *arena, const TecSource *source, TecTable *table) {
   g_auto(TecRows) rows;
   if (!tec_rows_open(arena, source, &rows, &table->problem)) return;
@@ -13,6 +18,7 @@ static void parse_text(TecArena *arena, const TecSource *source, TecTable *table
   table->columns = rows.width - skipped;
   if (rows.header.count) table->header = (TecNames){rows.header.items + skipped, table->columns};
   table->column_problems = TEC_NEW_ARRAY(arena, TecProblem, table->columns);
+  TecPlace total = {0};
   GArray *values = g_array_new(FALSE, FALSE, sizeof(double));
   for (; tec_rows_next(&rows) && tec_rows_check_width(&rows); table->rows++) {
     g_array_set_size(values, values->len + (guint)table->columns);
@@ -21,7 +27,10 @@ static void parse_text(TecArena *arena, const TecSource *source, TecTable *table
       tec_rows_check_number(&rows, skipped + i, &table->column_problems[i]);
       row[i] = rows.cells[skipped + i].value;
     }
+    total = is_summary(rows.cells) ? tec_rows_place(&rows, 0) : (TecPlace){0};
   }
+  if (total.source)
+    tec_note_problem(arena, &table->problem, total, "this last row sums up the others; remove it");
   if (table->rows == 0) {
     tec_note_problem(arena, &table->problem, (TecPlace){.source = source},
                      "this file has a header but no data");

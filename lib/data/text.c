@@ -41,6 +41,11 @@ bool tec_span_is(TecSpan span, const char *word) {
          g_ascii_strncasecmp(span.start, word, length) == 0;
 }
 
+bool tec_span_is_among(TecSpan text, const char *const *words) {
+  while (*words && !tec_span_is(text, *words)) words++;
+  return *words != NULL;
+}
+
 const char *tec_span_copy(TecArena *arena, TecSpan span) {
   size_t length = (size_t)(span.end - span.start);
   return memcpy(tec_alloc(arena, length + 1), span.start, length);
@@ -103,8 +108,10 @@ static bool read_number(TecCell *cell) {
                                               1e16, 1e17, 1e18, 1e19, 1e20, 1e21, 1e22};
   const char *at = cell->text.start;
   const char *end = cell->text.end;
-  bool is_negative = *at == '-';
-  at += is_negative || *at == '+';
+  bool is_typeset = end - at > 3 && memcmp(at, "−", 3) == 0;
+  bool is_negative = is_typeset || *at == '-';
+  at += is_typeset ? 3 : is_negative || *at == '+';
+  const char *start = at;
   uint64_t digits = 0, exponent = 0;
   size_t whole = 0, decimals = 0, exponent_digits = 0;
   at = read_digits(at, end, &digits, &whole);
@@ -122,18 +129,14 @@ static bool read_number(TecCell *cell) {
   if (at != end || whole + decimals == 0 || end - cell->text.start > LONGEST_NUMBER) return false;
   int64_t power = exponent_digits > 4 ? EXACT_POWERS
                                       : (int64_t)exponent * (shrinks ? -1 : 1) - (int64_t)decimals;
+  double size = 0;
   if (whole + decimals > EXACT_DIGITS || ABS(power) >= EXACT_POWERS) {
-    cell->value = convert_long_number(cell->text);
-    return true;
+    size = convert_long_number((TecSpan){start, end});
+  } else {
+    size = power < 0 ? (double)digits / POWERS[-power] : (double)digits * POWERS[power];
   }
-  double size = power < 0 ? (double)digits / POWERS[-power] : (double)digits * POWERS[power];
   cell->value = is_negative ? -size : size;
   return true;
-}
-
-static bool is_among(TecSpan text, const char *const *words) {
-  while (*words && !tec_span_is(text, *words)) words++;
-  return *words != NULL;
 }
 
 TecCell tec_read_cell(TecSpan text) {
@@ -146,8 +149,8 @@ TecCell tec_read_cell(TecSpan text) {
     return cell;
   }
   cell.mark = 0;
-  cell.kind = is_among(cell.text, MISSING) ? TEC_CELL_MISSING : TEC_CELL_TEXT;
-  if (is_among(cell.text, INFINITE)) cell.kind = TEC_CELL_INFINITE;
+  cell.kind = tec_span_is_among(cell.text, MISSING) ? TEC_CELL_MISSING : TEC_CELL_TEXT;
+  if (tec_span_is_among(cell.text, INFINITE)) cell.kind = TEC_CELL_INFINITE;
   return cell;
 }
 

@@ -24,6 +24,7 @@ TecSpan tec_span_trim(TecSpan span);
 TecSpan tec_span_cut(TecSpan *rest, char separator);
 // Whether it spells `word`, in either letter case.
 bool tec_span_is(TecSpan span, const char *word);
+bool tec_span_is_among(TecSpan text, const char *const *words);
 const char *tec_span_copy(TecArena *arena, TecSpan span);
 
 typedef struct {

@@ -23,7 +23,7 @@ static const TecParam PARAMS[] = {
     TEC_DATA_PARAMS,
     TEC_PARAM(Config, label, TEC_TEXT,
               .help = "a table's column of labels, by name or position from 0; by default `label`, "
-                      "`class`, words in the last, or the first"),
+                      "`class`, `target`, words in the last, or the first"),
     TEC_PARAM(Config, shuffle, TEC_FLAG, .fallback = "true",
               .help = "plays each pass through the training cases in a new order"),
     TEC_PARAM(Config, generator, TEC_CHOICE,
@@ -40,16 +40,16 @@ static const TecParam PARAMS[] = {
 static GHashTable *index_classes(TecNames classes) {
   GHashTable *index = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
   for (size_t i = 0; i < classes.count; i++)
-    g_hash_table_insert(index, g_ascii_strdown(classes.items[i], -1), GSIZE_TO_POINTER(i + 1));
+    g_hash_table_insert(index, tec_loose_label(classes.items[i]), GSIZE_TO_POINTER(i + 1));
   for (size_t i = 0; i < classes.count; i++)
     g_hash_table_insert(index, g_strdup(classes.items[i]), GSIZE_TO_POINTER(i + 1));
   return index;
 }
 
 static size_t find_class(GHashTable *index, const char *label) {
-  g_autofree char *lower = g_ascii_strdown(label, -1);
+  g_autofree char *loose = tec_loose_label(label);
   void *found = g_hash_table_lookup(index, label);
-  return GPOINTER_TO_SIZE(found ? found : g_hash_table_lookup(index, lower)) - 1;
+  return GPOINTER_TO_SIZE(found ? found : g_hash_table_lookup(index, loose)) - 1;
 }
 
 static bool declare_file(TecBlock *block, size_t part, const TecCases *set) {

@@ -2,9 +2,11 @@
 
 #include <inttypes.h>
 #include <string.h>
+#include <unistd.h>
 
 #include "cli.h"
 #include "printer.h"
+#include "report/terminal.h"
 #include "study/revision.h"
 
 typedef struct {
@@ -68,6 +70,7 @@ static bool print_comparison(TecStore *store, const Request *request, GError **e
   TecComparison comparison = {&results, .before = request->against ? &before : NULL,
                               .higher_is_better = request->higher_is_better,
                               .is_for_people = is_for_people(request->format)};
+  if (request->format == FORMAT_TABLE && isatty(STDOUT_FILENO)) comparison.draw = tec_interval_bar;
   if (!tec_store_revision(store, arena, request->experiment, request->revision, &revision, error) ||
       !tec_store_results(store, arena, revision.id, NULL, &results, error) ||
       !choose_metrics(arena, &comparison, request->metrics, error)) {

@@ -19,6 +19,8 @@ static const Command *const COMMANDS[] = {
     &list_command,
     &show_command,
     &compare_command,
+    &report_command,
+    &plot_command,
     &query_command,
     &export_command,
     &replay_command,

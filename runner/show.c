@@ -1,5 +1,8 @@
+#include <unistd.h>
+
 #include "cli.h"
 #include "printer.h"
+#include "report/terminal.h"
 
 static void keep_names(void *context, const char *const *names, size_t count) {
   (void)count;
@@ -39,6 +42,11 @@ static int show(const Command *command, char ***words) {
     putchar('\n');
     g_autoptr(Printer) printer = printer_new(FORMAT_TABLE, "");
     ok = tec_store_show(store, run_id, part, printer_rows(printer), &error);
+  }
+  if (ok && isatty(STDOUT_FILENO)) {
+    putchar('\n');
+    g_autoptr(Printer) printer = printer_new(FORMAT_TABLE, "");
+    ok = tec_run_sparklines(store, run_id, printer_rows(printer), &error);
   }
   return ok ? STATUS_OK : complain(STATUS_USAGE, "%s", error->message);
 }

@@ -67,8 +67,8 @@ bool tec_store_query(TecStore *store, const char *sql, TecRows rows, GError **er
   return ok;
 }
 
-static bool stream_constant(TecStore *store, const char *sql, sqlite3_stmt *row, TecRows rows,
-                            GError **error) {
+bool tec_sql_stream(TecStore *store, const char *sql, sqlite3_stmt *row, TecRows rows,
+                    GError **error) {
   return stream(store, g_hash_table_lookup(store->statements, sql), row, rows, error);
 }
 
@@ -96,10 +96,10 @@ bool tec_store_list(TecStore *store, const char *experiment, TecRows rows, GErro
       "SELECT run_id, variant, seed, status, run_seconds, error FROM revision_runs "
       "JOIN runs ON runs.id = run_id WHERE revision_id = ? ORDER BY variant_id, seed";
   if (!experiment)
-    return stream_constant(store, EXPERIMENTS, tec_sql(store, EXPERIMENTS, ""), rows, error);
+    return tec_sql_stream(store, EXPERIMENTS, tec_sql(store, EXPERIMENTS, ""), rows, error);
   int64_t revision_id = 0;
   return require_experiment(store, experiment, &revision_id, error) &&
-         stream_constant(store, RUNS, tec_sql(store, RUNS, "i", revision_id), rows, error);
+         tec_sql_stream(store, RUNS, tec_sql(store, RUNS, "i", revision_id), rows, error);
 }
 
 bool tec_store_list_revisions(TecStore *store, const char *experiment, TecRows rows,
@@ -111,7 +111,7 @@ bool tec_store_list_revisions(TecStore *store, const char *experiment, TecRows r
       "WHERE experiment = coalesce(?, experiment) GROUP BY this.id ORDER BY experiment, revision";
   int64_t revision_id = 0;
   return (!experiment || require_experiment(store, experiment, &revision_id, error)) &&
-         stream_constant(store, REVISIONS, tec_sql(store, REVISIONS, "t", experiment), rows, error);
+         tec_sql_stream(store, REVISIONS, tec_sql(store, REVISIONS, "t", experiment), rows, error);
 }
 
 void tec_sql_require_run(TecStore *store, int64_t run_id) {
@@ -149,7 +149,7 @@ bool tec_store_show(TecStore *store, int64_t run_id, TecRunPart part, TecRows ro
       [TEC_RUN_SPEC] = "SELECT resolved_spec FROM provenance WHERE run_id = ?",
   };
   tec_sql_require_run(store, run_id);
-  return stream_constant(store, PARTS[part], tec_sql(store, PARTS[part], "i", run_id), rows, error);
+  return tec_sql_stream(store, PARTS[part], tec_sql(store, PARTS[part], "i", run_id), rows, error);
 }
 
 bool tec_store_count_samples(TecStore *store, int64_t run_id, const char *probe, int64_t *count,
@@ -158,6 +158,11 @@ bool tec_store_count_samples(TecStore *store, int64_t run_id, const char *probe,
       tec_sql(store, "SELECT " COUNT_SAMPLES " FROM probes WHERE run_id = ?1 AND probe = ?2", "it",
               run_id, probe));
   return tec_sql_check(store, error);
+}
+
+sqlite3_stmt *tec_sql_chunks(TecStore *store, int64_t run_id, const char *probe) {
+  return tec_sql(store, "SELECT data FROM traces WHERE run_id = ? AND probe = ? ORDER BY chunk",
+                 "it", run_id, probe);
 }
 
 static void stream_chunks(TecStore *store, sqlite3_stmt *chunk, size_t columns, bool is_spikes,
@@ -204,11 +209,7 @@ bool tec_store_trace(TecStore *store, int64_t run_id, const char *probe, TecRows
                             : tec_format(arena, "%s[%zu]", probe, i));
   }
   rows.header(rows.context, names.items, names.count);
-  stream_chunks(
-      store,
-      tec_sql(store, "SELECT data FROM traces WHERE run_id = ? AND probe = ? ORDER BY chunk", "it",
-              run_id, probe),
-      names.count, is_spikes, rows);
+  stream_chunks(store, tec_sql_chunks(store, run_id, probe), names.count, is_spikes, rows);
   return tec_sql_check(store, error);
 }
 

@@ -4,7 +4,7 @@
 
 #include <sqlite3.h>
 
-#include "store/store.h"
+#include "store/read.h"
 #include "tectum/diagnostics.h"
 
 struct TecStore {
@@ -44,6 +44,11 @@ void tec_sql_begin(TecStore *store);
 // Commits, or after a failure rolls back.
 bool tec_sql_end(TecStore *store, GError **error);
 
+// Passes on the result of `sql`, of which `row` is what tec_sql returned.
+bool tec_sql_stream(TecStore *store, const char *sql, sqlite3_stmt *row, TecRows rows,
+                    GError **error);
+// The chunks of a trace, in order.
+sqlite3_stmt *tec_sql_chunks(TecStore *store, int64_t run_id, const char *probe);
 // Fails unless the run exists.
 void tec_sql_require_run(TecStore *store, int64_t run_id);
 // Removes what a run produced, but not its row.

@@ -33,6 +33,8 @@ typedef struct {
   const TecResults *before;
   bool higher_is_better;
   bool is_for_people;  // with rounded numbers, and each interval in one cell
+  // Adds a column that pictures each mean on its metric's axis, from `low` to `high`. May be NULL.
+  const char *(*draw)(TecArena *arena, TecEstimate mean, double low, double high);
 } TecComparison;
 
 // A row for each metric and variant. Holm's correction is over the variants of one metric.

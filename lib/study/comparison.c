@@ -116,6 +116,7 @@ typedef struct {
   TecRows rows;
   GHashTable *earlier, *later;  // the variants of two revisions, by label
   bool shows_missing, has_header;
+  double low, high;  // of the present metric's means and intervals
 } Table;
 
 static void emit(Table *table, const char *metric, const TecResults *results,
@@ -126,11 +127,23 @@ static void emit(Table *table, const char *metric, const TecResults *results,
   put(&row, "metric", "metric", text(metric));
   put(&row, "variant", "variant", text(variant->label));
   if (comparison->before) put(&row, "revision", "revision", integer((size_t)results->revision));
-  put_summary(&row, tec_summarise(variant, position_of(results, metric)), table->shows_missing);
+  TecSummary summary = tec_summarise(variant, position_of(results, metric));
+  put_summary(&row, summary, table->shows_missing);
+  if (comparison->draw)
+    put(&row, "", "", text(comparison->draw(arena, summary.mean, table->low, table->high)));
   if (comparison->baseline || comparison->before) put_test(&row, comparison, test, corrected);
   if (!table->has_header) table->rows.header(table->rows.context, row.names, row.count);
   table->has_header = true;
   table->rows.row(table->rows.context, row.cells, row.count);
+}
+
+static void widen_axis(Table *table, const TecResults *results, const char *metric) {
+  TEC_EACH(variant, results->variants) {
+    TecEstimate mean = tec_summarise(variant, position_of(results, metric)).mean;
+    if (!isfinite(mean.value)) continue;
+    table->low = fmin(table->low, fmin(mean.low, mean.value));
+    table->high = fmax(table->high, fmax(mean.high, mean.value));
+  }
 }
 
 static void emit_metric(Table *table, const char *metric) {
@@ -151,6 +164,9 @@ static void emit_metric(Table *table, const char *metric) {
     corrected[i] = tests[i].contrast.difference.p;
   }
   tec_holm(corrected, count);
+  table->low = table->high = NAN;
+  if (comparison->draw) widen_axis(table, results, metric);
+  if (comparison->draw && before) widen_axis(table, before, metric);
   for (size_t i = 0; i < count; i++) {
     if (before && tests[i].baseline) emit(table, metric, before, tests[i].baseline, NO_TEST, NAN);
     emit(table, metric, results, &results->variants.items[i], tests[i], corrected[i]);

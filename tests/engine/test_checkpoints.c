@@ -33,17 +33,6 @@ static void take_curve(void *context, const char *name, G_GNUC_UNUSED const char
   take_metric(context, name, value);
 }
 
-static TecRun *resume(TecRun *run, const TecPlan *plan, const TecRunOptions *options) {
-  FILE *file = tmpfile();
-  g_assert_true(tec_run_save(run, file));
-  tec_run_free(run);
-  rewind(file);
-  run = tec_run_new(plan, options);
-  g_assert_true(tec_run_restore(run, file, NULL));
-  g_assert_cmpint(fclose(file), ==, 0);
-  return run;
-}
-
 // Takes `steps` steps in `pieces`, each on a new run restored from the one before.
 static char *digest_of(const TecPlan *plan, uint64_t steps, uint64_t pieces, size_t threads) {
   g_autoptr(GPtrArray) streams = g_ptr_array_new_with_free_func((GDestroyNotify)g_checksum_free);
@@ -53,7 +42,7 @@ static char *digest_of(const TecPlan *plan, uint64_t steps, uint64_t pieces, siz
   TecRunOptions options = {3, threads, .sink = {&output, take_trace, take_metric, take_curve}};
   TecRun *run = tec_run_new(plan, &options);
   for (uint64_t piece = 1; tec_run_advance(run, steps / pieces) && piece < pieces; piece++)
-    run = resume(run, plan, &options);
+    run = resume_run(run, plan, &options);
   g_assert_cmpstr(tec_run_error(run), ==, NULL);
   char *state = NULL;
   size_t length = 0;

@@ -24,7 +24,11 @@ typedef struct {
   uint64_t seed;
   size_t threads;
   const char *const *settings;  // as for --set, NULL-terminated
+  uint64_t resume_every;        // steps between checkpoints, each resumed by a new run; 0 for none
 } Trial;
+
+// Checkpoints and frees `run`, and returns a new one that goes on from there.
+TecRun *resume_run(TecRun *run, const TecPlan *plan, const TecRunOptions *options);
 
 // Plans and runs the first variant of the spec, named "spec.yaml". Neither asserts anything.
 Result *try_spec(const char *yaml, Trial trial);

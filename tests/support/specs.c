@@ -54,17 +54,30 @@ static void take_curve(void *context, const char *name, G_GNUC_UNUSED const char
   g_array_append_val(series(result, result->curves, name)->values, value);
 }
 
+TecRun *resume_run(TecRun *run, const TecPlan *plan, const TecRunOptions *options) {
+  FILE *file = tmpfile();
+  g_assert_true(tec_run_save(run, file));
+  tec_run_free(run);
+  rewind(file);
+  run = tec_run_new(plan, options);
+  g_assert_true(tec_run_restore(run, file, NULL));
+  g_assert_cmpint(fclose(file), ==, 0);
+  return run;
+}
+
 static void run_first_variant(Result *result, const TecStudy *study, Trial trial) {
   TecPlan *plan = tec_study_plan(study, 0);
   TEC_EACH(probe, plan->probes)
     series(result, result->traces, probe->name)->width = tec_probe_width(probe);
   Collector collector = {result, plan};
-  TecRun *run =
-      tec_run_new(plan, &(TecRunOptions){trial.seed,
-                                         trial.threads,
-                                         (size_t)4 << 30,
-                                         {&collector, take_trace, take_metric, take_curve}});
-  while (tec_run_advance(run, 1000)) continue;
+  TecRunOptions options = {trial.seed,
+                           trial.threads,
+                           (size_t)4 << 30,
+                           {&collector, take_trace, take_metric, take_curve}};
+  TecRun *run = tec_run_new(plan, &options);
+  while (tec_run_advance(run, trial.resume_every ? trial.resume_every : 1000)) {
+    if (trial.resume_every) run = resume_run(run, plan, &options);
+  }
   if (tec_run_error(run)) result->failure = tec_format(result->arena, "%s", tec_run_error(run));
   tec_run_free(run);
   tec_plan_free(plan);

@@ -26,12 +26,17 @@ TEC_INLINE double tec_from_bits(uint64_t bits) {
   return number;
 }
 
-// Splits x = k ln 2 + r, sets `half_scale` to 2^(k-1) and returns e^r - 1 by its Taylor series.
-TEC_INLINE double tec_exp_reduce(double x, double *half_scale) {
+// Splits x = k ln 2 + r, sets `half_scale` to 2^(k-1) and returns r.
+TEC_INLINE double tec_exp_split(double x, double *half_scale) {
   double shifted = x * M_LOG2E + TEC_ROUNDER;
   double k = shifted - TEC_ROUNDER;
-  double r = (x - k * TEC_LN2_HIGH) - k * TEC_LN2_LOW;
   *half_scale = tec_from_bits((tec_bits(shifted) + 1022) << 52U);
+  return (x - k * TEC_LN2_HIGH) - k * TEC_LN2_LOW;
+}
+
+// The same, but returns e^r - 1 by its Taylor series.
+TEC_INLINE double tec_exp_reduce(double x, double *half_scale) {
+  double r = tec_exp_split(x, half_scale);
   double r2 = r * r;
   double r4 = r2 * r2;
   double low = (1.0 / 2 + r * (1.0 / 6)) + r2 * (1.0 / 24 + r * (1.0 / 120));
@@ -59,8 +64,15 @@ TEC_INLINE double tec_tanh(double x) {
   return copysign(excess / (excess + 2), x);
 }
 
+// The Pade approximant e^r = (even + odd) / (even - odd) shares the sigmoid's division.
 TEC_INLINE double tec_sigmoid(double x) {
-  return 1 / (1 + tec_exp(-x));
+  double half_scale = 0;
+  double r = tec_exp_split(tec_min(710, tec_max(-50, -x)), &half_scale);
+  double z = r * r;
+  double even = (665280 + z * 75600) + z * z * (840 + z);
+  double odd = r * (332640 + z * (10080 + z * 42));
+  double below = (even - odd) * 0.5;
+  return below / (below + half_scale * (even + odd));
 }
 
 // ln(a / b) for positive normal a and b, with one division.

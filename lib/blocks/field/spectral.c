@@ -33,17 +33,23 @@ struct TecSpectral {
   bool is_loading;  // the input is the kernel, whose spectrum is to be kept
 };
 
-// A transform's cost grows with its length's prime factors; infinite if one is large.
+// The cost of a transform for each of its values; infinite if the length has a large prime factor.
+// FFTW is at its best on a length that splits into two of its fixed transforms.
 static double cost_per_site(size_t length) {
-  static const struct {
-    size_t factor;
-    double cost;
-  } FACTORS[] = {{2, 1}, {3, 2.6}, {5, 2.7}, {7, 4.5}};
-  double cost = length % 2 && length > 1 ? 4 : 0;
-  for (size_t i = 0; i < TEC_COUNT(FACTORS); i++) {
-    for (; length % FACTORS[i].factor == 0; length /= FACTORS[i].factor) cost += FACTORS[i].cost;
+  static const size_t PRIMES[] = {2, 3, 5, 7};
+  static const size_t FIRST[] = {1, 4, 8, 10, 16, 20, 32};
+  static const size_t SECOND[] = {1, 2, 3, 4, 5, 7, 8, 10, 14, 16, 20, 32, 64};
+  size_t rest = length;
+  for (size_t i = 0; i < TEC_COUNT(PRIMES); i++) {
+    while (rest % PRIMES[i] == 0) rest /= PRIMES[i];
   }
-  return length == 1 ? cost : INFINITY;
+  if (rest > 1) return INFINITY;
+  bool splits = false;
+  for (size_t i = 0; i < TEC_COUNT(FIRST); i++) {
+    for (size_t j = 0; j < TEC_COUNT(SECOND); j++) splits |= FIRST[i] * SECOND[j] == length;
+  }
+  double usual = splits ? 22 : 40;
+  return usual + (length % 2 ? 12 : 0) + 10 * fmax(0, log2((double)length / 2048));
 }
 
 // A ring of a good length is its own period. Otherwise there must be room for the kernel's reach.
@@ -56,7 +62,7 @@ static size_t choose_period(const TecSpace *space, TecExtent extent, size_t axis
   size_t best = least;
   double best_cost = INFINITY;
   for (size_t length = least; isinf(best_cost) || length < least + MIN(least / 4, 4096); length++) {
-    double cost = (double)length * (cost_per_site(length) + 8);
+    double cost = (double)length * (cost_per_site(length) + 30);
     if (cost >= best_cost) continue;
     best = length;
     best_cost = cost;
@@ -66,13 +72,13 @@ static size_t choose_period(const TecSpace *space, TecExtent extent, size_t axis
 
 double tec_spectral_cost(const TecSpace *space, TecExtent extent) {
   double size = 1;
-  double per_site = 16;
+  double per_site = 12 * (double)space->rank;
   for (size_t axis = 0; axis < space->rank; axis++) {
     size_t period = choose_period(space, extent, axis);
     size *= (double)period;
-    per_site += (space->rank == 1 ? 7 : 5) * cost_per_site(period);
+    per_site += 1.1 * cost_per_site(period);
   }
-  return size * per_site;
+  return size * per_site + 1000;
 }
 
 TEC_INLINE void multiply(double *values, const double *factors, size_t doubles) {
@@ -102,6 +108,7 @@ TEC_INLINE void gather_tile(const TecSpectral *self, size_t tile, double *buffer
       memset(buffer, 0, TILE * sizeof *buffer);
     } else if (unbroken) {
       memcpy(buffer, self->in + start + columns[0], TILE * sizeof *buffer);
+      __builtin_prefetch(self->in + start + columns[0] + TILE, 0, 2);
     } else {
       for (size_t i = 0; i < TILE; i++)
         buffer[i] = columns[i] < 0 ? 0 : self->in[start + columns[i]];
@@ -134,7 +141,10 @@ TEC_KERNEL static void columns_back(void *data, size_t task) {
     bool unbroken = is_unbroken(columns);
     for (size_t row = 0; row < self->space->sites[0]; row++) {
       double *out = self->out + self->row_sources[row];
-      if (unbroken) memcpy(out + columns[0], buffer + row * TILE, TILE * sizeof *out);
+      if (unbroken) {
+        memcpy(out + columns[0], buffer + row * TILE, TILE * sizeof *out);
+        __builtin_prefetch(out + columns[0] + TILE, 1, 2);
+      }
       for (size_t i = 0; !unbroken && i < TILE; i++) {
         if (columns[i] >= 0) out[columns[i]] = buffer[row * TILE + i];
       }
@@ -184,8 +194,11 @@ TEC_KERNEL static void filter_rows(void *data, size_t task) {
   for (size_t k = tec_task_start(rows, task, self->tasks); k < end; k++) {
     double *plus = self->work + k * TILE;
     double *minus = self->work + (self->periods[0] - k) % self->periods[0] * TILE;
-    for (size_t tile = 0, at = 0; tile < self->tiles; tile++, at += self->tile_size)
+    for (size_t tile = 0, at = 0; tile < self->tiles; tile++, at += self->tile_size) {
       separate(plus + at, minus + at, row + 2 * tile * TILE);
+      __builtin_prefetch(plus + at + TILE, 0, 2);
+      if (k > 0) __builtin_prefetch(minus + at - TILE, 0, 2);
+    }
     fftw_execute_dft(self->row_forth, (fftw_complex *)row, (fftw_complex *)transformed);
     meet_kernel(self, k, transformed);
     if (self->is_loading) continue;

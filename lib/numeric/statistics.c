@@ -9,7 +9,11 @@
 #include "numeric/vector.h"
 
 double tec_mean(const double *values, size_t count) {
-  return count ? tec_sum(values, count) / (double)count : (double)NAN;
+  if (count == 0) return NAN;
+  // Rounding would give equal values a mean beside them, and so a spread to be significant in.
+  size_t equal = 1;
+  while (equal < count && values[equal] == values[0]) equal++;
+  return equal == count ? values[0] : tec_sum(values, count) / (double)count;
 }
 
 double tec_variance(const double *values, size_t count) {

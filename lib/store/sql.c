@@ -1,5 +1,6 @@
 #include "store/sql.h"
 
+#include <errno.h>
 #include <math.h>
 #include <string.h>
 
@@ -14,8 +15,11 @@ void tec_sql_refuse(TecStore *store, const char *format, ...) {
 
 void tec_sql_fail(TecStore *store) {
   if (store->failure) return;
+  // SQLite does not keep the system's error from a commit.
+  int limit = errno == EFBIG || errno == EDQUOT || errno == ENOSPC ? errno : 0;
   int code = sqlite3_errcode(store->db);
   int cause = code == SQLITE_IOERR || code == SQLITE_CANTOPEN ? sqlite3_system_errno(store->db) : 0;
+  if (code == SQLITE_IOERR && limit) cause = limit;
   tec_sql_refuse(store, "%s: %s%s%s", store->path, sqlite3_errmsg(store->db), cause ? ": " : "",
                  cause ? g_strerror(cause) : "");
 }

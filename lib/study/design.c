@@ -69,7 +69,7 @@ static Column *find_column(const Axes *axes, const char *name) {
   return NULL;
 }
 
-static bool some_variant_sets(const TecStudy *study, const char *name) {
+bool tec_some_variant_sets(const TecStudy *study, const char *name) {
   for (size_t i = 0; study->named && i < study->named->children.count; i++) {
     if (tec_node_item(study->named->children.items[i].value, name)) return true;
   }
@@ -105,7 +105,7 @@ static bool add_column(Axes *axes, const TecItem *item, bool starts_axis) {
   const char *name = item->key->text;
   const TecNode *values = tec_read_values(study, item->value);
   if (!tec_check_param_name(study, item->key) || !values) return false;
-  if (find_column(axes, name) || some_variant_sets(study, name))
+  if (find_column(axes, name) || tec_some_variant_sets(study, name))
     return tec_error(diagnostics, item->key->place, "the study already varies `%s`", name);
   if (starts_axis) TEC_APPEND(study->arena, axes->lengths, values->children.count);
   size_t axis = axes->lengths.count - 1;
@@ -158,7 +158,7 @@ static void add_setting(Axes *axes, const char *setting) {
   if (!tec_check_param_name(study, key) || !values) return;
   Column *old = find_column(axes, name);
   Column column = {key, values, axes->lengths.count,
-                   old || some_variant_sets(study, name) || values->children.count > 1 ||
+                   old || tec_some_variant_sets(study, name) || values->children.count > 1 ||
                        !is_default(study, name, values->children.items[0].value)};
   TEC_APPEND(study->arena, axes->lengths, values->children.count);
   if (!old) {

@@ -19,5 +19,7 @@ const TecNode *tec_option_node(TecStudy *study, const char *option, const char *
 const TecNode *tec_follow_param(const TecStudy *study, const TecNode *node);
 // Whether the spec has the parameter that `key` names; reports it if not.
 bool tec_check_param_name(TecStudy *study, const TecNode *key);
+// Whether any named variant gives the parameter a value.
+bool tec_some_variant_sets(const TecStudy *study, const char *name);
 // Appends ", name=value", without the comma at the start.
 void tec_label_add(GString *label, const char *name, const TecNode *value);

@@ -5,6 +5,7 @@
 
 #include "numeric/statistics.h"
 #include "study/aggregates.h"
+#include "study/design.h"
 #include "study/filter.h"
 
 #define OTHER "against."
@@ -96,9 +97,10 @@ static const char *remainder_of(const Trial *trial, const TecVariant *variant) {
   const TecNode *against = trial->expectation->against;
   const TecNode *named = variant->name ? tec_node_get(trial->study->named, variant->name) : NULL;
   bool picks_name = tec_filter_names(trial->study, against) != NULL;
+  TEC_EACH(item, against->children)
+    picks_name |= tec_some_variant_sets(trial->study, item->key->text);
   g_autoptr(GString) text = g_string_new("");
   TEC_EACH(item, variant->overrides->children) {
-    picks_name |= tec_node_item(named, item->key->text) && tec_node_item(against, item->key->text);
     if (tec_node_item(against, item->key->text) ||
         tec_node_get(named, item->key->text) == item->value)
       continue;

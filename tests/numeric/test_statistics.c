@@ -5,9 +5,12 @@
 #include "support/harness.h"
 #include "tectum/random.h"
 
-#define A {2.5, 1, 4, 4, 7.25, 3, 4, -1.5, 9}
-#define B {3, 4, 4, 8, 6.5, 5, 10, 2, 9.5}
-#define C {4, 12, 6, 6.5}
+#define A \
+  { 2.5, 1, 4, 4, 7.25, 3, 4, -1.5, 9 }
+#define B \
+  { 3, 4, 4, 8, 6.5, 5, 10, 2, 9.5 }
+#define C \
+  { 4, 12, 6, 6.5 }
 
 static void assert_estimate(TecEstimate actual, double low, double high, double p) {
   assert_close(actual.low, low, 1e-12);
@@ -32,10 +35,14 @@ static void tests_match_scipy(void) {
   double c[] = C;
   double differences[9];
   for (size_t i = 0; i < 9; i++) differences[i] = a[i] - b[i];
-  assert_estimate(tec_estimate_mean(a, 9), 1.3062758596446407, 6.082613029244248, 0.007322009344567122);
-  assert_estimate(tec_estimate_mean(differences, 9), -3.785937391009335, -0.3807292756573324, 0.02243634001977444);
-  assert_estimate(tec_estimate_difference(a, 9, c, 4), -8.480846257841584, 1.6197351467304744, 0.14352567230730548);
-  assert_estimate(tec_estimate_mean((double[]){1, 2}, 2), -4.853102368087347, 7.853102368087347, 0.20483276469913345);
+  assert_estimate(tec_estimate_mean(a, 9), 1.3062758596446407, 6.082613029244248,
+                  0.007322009344567122);
+  assert_estimate(tec_estimate_mean(differences, 9), -3.785937391009335, -0.3807292756573324,
+                  0.02243634001977444);
+  assert_estimate(tec_estimate_difference(a, 9, c, 4), -8.480846257841584, 1.6197351467304744,
+                  0.14352567230730548);
+  assert_estimate(tec_estimate_mean((double[]){1, 2}, 2), -4.853102368087347, 7.853102368087347,
+                  0.20483276469913345);
   tec_sort(a, 9);
   tec_sort(b, 9);
   tec_sort(c, 4);
@@ -67,7 +74,8 @@ static void holm_steps_down(void) {
   double p[] = {0.04, 0.01, NAN, 0.03, 0.6, 0.01};
   const double expected[] = {0.09, 0.05, NAN, 0.09, 0.6, 0.05};
   tec_holm(p, 6);
-  for (size_t i = 0; i < 6; i++) assert_close(i == 2 ? isnan(p[i]) != 0 : p[i], i == 2 ? 1 : expected[i], 1e-15);
+  for (size_t i = 0; i < 6; i++)
+    assert_close(i == 2 ? isnan(p[i]) != 0 : p[i], i == 2 ? 1 : expected[i], 1e-15);
 }
 
 // Three standard errors of a share of 0.95 over 6,000 samples are 0.0085.
@@ -86,7 +94,8 @@ static void intervals_cover_the_truth(void) {
       covered += mean.low < 0 && 0 < mean.high;
       welch_covered += difference.low < 0 && 0 < difference.high;
     }
-    g_test_message("n = %zu: %.4f; Welch: %.4f", SIZES[k], covered / SAMPLES, welch_covered / SAMPLES);
+    g_test_message("n = %zu: %.4f; Welch: %.4f", SIZES[k], covered / SAMPLES,
+                   welch_covered / SAMPLES);
     assert_close(covered / SAMPLES, 0.95, 0.0085);
     assert_close(welch_covered / SAMPLES, 0.95, 0.0085);
   }

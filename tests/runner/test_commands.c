@@ -20,45 +20,63 @@ static void every_command_has_help(void) {
 }
 
 static void a_study_is_run_and_read(void) {
-  g_autoptr(Folder) folder = folder_with(WALK "about: A walk.\nstudy: {grid: {drift: [0, 1]}, seeds: 3}");
+  g_autoptr(Folder) folder =
+      folder_with(WALK "about: A walk.\nstudy: {grid: {drift: [0, 1]}, seeds: 3}");
   prints(folder, "2 variants x 3 seeds", "tectum check s.yaml");
   prints(folder, "digraph \"s\"", "tectum graph s.yaml");
   prints(folder, "lowpass", "tectum blocks");
   g_assert_false(folder_has(folder, "results"));
   prints(folder, "drift=1     3       0", "tectum run s.yaml --jobs 1");
   assert_contains(folder->err, "6 runs computed");
-  assert_sql(folder, "SELECT experiment, variant, seed, status, params, metric FROM results WHERE run_id = 5",
-             "s|drift=1|1|done|{\"drift\":1,\"scale\":1,\"steps\":20}|last\n"
-             "s|drift=1|1|done|{\"drift\":1,\"scale\":1,\"steps\":20}|top");
-  assert_sql(folder, "SELECT metric, phase, trial FROM curves WHERE run_id = 1", "top|go|0\ntop|go|1");
+  assert_sql(
+      folder,
+      "SELECT experiment, variant, seed, status, params, metric FROM results WHERE run_id = 5",
+      "s|drift=1|1|done|{\"drift\":1,\"scale\":1,\"steps\":20}|last\n"
+      "s|drift=1|1|done|{\"drift\":1,\"scale\":1,\"steps\":20}|top");
+  assert_sql(folder, "SELECT metric, phase, trial FROM curves WHERE run_id = 1",
+             "top|go|0\ntop|go|1");
   prints(folder, "s,1,2,6,0,", "tectum list --format csv");
   prints(folder, "5,drift=1,1,done", "tectum list s --format csv");
   prints(folder, "[{\"n\": 12}]", "tectum query 'SELECT count(*) n FROM results' --format json");
-  prints(folder, "\n2.5,2.5,1.2909944487358056\n",
-         "tectum query --format csv 'SELECT median(id), iqm(id), stdev(id) FROM runs WHERE id < 5'");
-  static const char *const FACTS[] = {"identity", "sources", "compiler", "cpu", "GSL", "s.yaml", "top"};
+  prints(
+      folder, "\n2.5,2.5,1.2909944487358056\n",
+      "tectum query --format csv 'SELECT median(id), iqm(id), stdev(id) FROM runs WHERE id < 5'");
+  static const char *const FACTS[] = {"identity", "sources", "compiler", "cpu",
+                                      "GSL",      "s.yaml",  "top"};
   for (size_t i = 0; i < G_N_ELEMENTS(FACTS); i++) prints(folder, FACTS[i], "tectum show 5");
   succeeds(folder, "tectum show 5 --spec >again.yaml");
   says(folder, "0 runs computed", "tectum run again.yaml --seeds 3");
-  succeeds(folder, "for query in \"$PROJECT\"/results/*.sql; do tectum query @$query || exit; done");
+  succeeds(folder,
+           "for query in \"$PROJECT\"/results/*.sql; do tectum query @$query || exit; done");
 }
 
 static void mistakes_exit_with_2_and_write_nothing(void) {
   g_autoptr(Folder) folder = folder_with(WALK);
-  folder_write(folder, "bad.yaml", "run: {duration: 1}\nblocks: {a: {type: sorce}, b: {type: sum, sise: 1}}");
+  folder_write(folder, "bad.yaml",
+               "run: {duration: 1}\nblocks: {a: {type: sorce}, b: {type: sum, sise: 1}}");
   refuses(folder, "bad.yaml:2:20: error:", "tectum run s.yaml bad.yaml");
   assert_contains(folder->err, "did you mean `size`?");
-  static const char *const CASES[][2] = {
-      {"run none.yaml", "cannot read"}, {"run", "too few"},
-      {"run s.yaml --set drif=1", "did you mean `drift`?"}, {"run s.yaml --set drift", "NAME=VALUE"},
-      {"run s.yaml --seeds 0", "no seeds"}, {"run s.yaml --seeds 2.5", "whole"},
-      {"run s.yaml --seeds 99999999999", "limit"}, {"run s.yaml --jobs 0", "--jobs"},
-      {"run s.yaml --shard 3/2", "--shard"}, {"run s.yaml --time-limit 5m", "10min"},
-      {"run s.yaml --memory 8", "8G"}, {"run s.yaml --objective f", "NAME=COMMAND"},
-      {"test s.yaml --shard 1/2", "--shard"}, {"submit s.yaml -- --array=1-4", "--tasks"},
-      {"list", "no database"}, {"compare", "no database"}, {"replay", "no database"},
-      {"merge none.db", "no database"}, {"delete s --yes", "no database"}};
-  for (size_t i = 0; i < G_N_ELEMENTS(CASES); i++) refuses(folder, CASES[i][1], "tectum %s", CASES[i][0]);
+  static const char *const CASES[][2] = {{"run none.yaml", "cannot read"},
+                                         {"run", "too few"},
+                                         {"run s.yaml --set drif=1", "did you mean `drift`?"},
+                                         {"run s.yaml --set drift", "NAME=VALUE"},
+                                         {"run s.yaml --seeds 0", "no seeds"},
+                                         {"run s.yaml --seeds 2.5", "whole"},
+                                         {"run s.yaml --seeds 99999999999", "limit"},
+                                         {"run s.yaml --jobs 0", "--jobs"},
+                                         {"run s.yaml --shard 3/2", "--shard"},
+                                         {"run s.yaml --time-limit 5m", "10min"},
+                                         {"run s.yaml --memory 8", "8G"},
+                                         {"run s.yaml --objective f", "NAME=COMMAND"},
+                                         {"test s.yaml --shard 1/2", "--shard"},
+                                         {"submit s.yaml -- --array=1-4", "--tasks"},
+                                         {"list", "no database"},
+                                         {"compare", "no database"},
+                                         {"replay", "no database"},
+                                         {"merge none.db", "no database"},
+                                         {"delete s --yes", "no database"}};
+  for (size_t i = 0; i < G_N_ELEMENTS(CASES); i++)
+    refuses(folder, CASES[i][1], "tectum %s", CASES[i][0]);
   g_assert_false(folder_has(folder, "results"));
   succeeds(folder, "tectum run s.yaml");
   refuses(folder, "no run 9", "tectum show 9");
@@ -73,15 +91,18 @@ static void mistakes_exit_with_2_and_write_nothing(void) {
 static void a_false_claim_exits_with_1(void) {
   g_autoptr(Folder) folder = folder_with(WALK "expect: [last < 1000, last > 1000]");
   exits(folder, 1, "tectum test s.yaml");
-  assert_contains(folder->out, "\nok 1 - s: last < 1000\nnot ok 2 - s: last > 1000\n#   default: false with mean(last) = ");
+  assert_contains(
+      folder->out,
+      "\nok 1 - s: last < 1000\nnot ok 2 - s: last > 1000\n#   default: false with mean(last) = ");
   g_assert_true(g_str_has_suffix(folder->out, "1..2\n"));
   succeeds(folder, "tectum run s.yaml");
 }
 
 static void threads_change_no_bit(void) {
   g_autoptr(Folder) folder = folder_new();
-  succeeds(folder, "for jobs in 1 2 5; do tectum run $PROJECT/experiments/nef/square.yaml "
-                   "--seeds 1 --set 'neurons=[30, 70]' --jobs $jobs --db $jobs.db || exit; done");
+  succeeds(folder,
+           "for jobs in 1 2 5; do tectum run $PROJECT/experiments/nef/square.yaml "
+           "--seeds 1 --set 'neurons=[30, 70]' --jobs $jobs --db $jobs.db || exit; done");
   assert_same_contents(folder, "1.db", "2.db");
   assert_same_contents(folder, "1.db", "5.db");
 }
@@ -139,17 +160,24 @@ static void runs_that_do_not_fit_together_take_turns(void) {
 static void samples_are_exported(void) {
   g_autoptr(Folder) folder = folder_with(
       "params: {seed: [1, 2], word: a b, y: 0.5}\nrun: {duration: 2}\n"
-      "blocks: {x: {type: source, value: '[t, t/3]'}}\nprobes: {x: x}\nmetrics: {y: {type: max, of: 'x[0]'}}");
+      "blocks: {x: {type: source, value: '[t, t/3]'}}\nprobes: {x: x}\nmetrics: {y: {type: max, "
+      "of: 'x[0]'}}");
   succeeds(folder, "tectum run s.yaml && tectum export --run 1 --probe x >x.csv && cat x.csv");
-  g_assert_true(g_str_has_suffix(folder->out, "t,x[0],x[1]\n0,0,0\n1,1,0.3333333333333333\n2,2,0.6666666666666666\n"));
-  prints(folder, "{\"t\": 1, \"x[0]\": 1, \"x[1]\": 0.3333333333333333}", "tectum export --run 1 --probe x --format json");
-  prints(folder, "'shape': (3, 3)", "tectum export --run 1 --probe x --out x.npy && head -c 128 x.npy | tail -c 118");
-  folder_write(folder, "read.yaml",
-               "run: {duration: 1}\nblocks: {m: {type: source, value: {file: x.npy}}}\nprobes: {m: m}\n"
-               "metrics: {m: {type: final, of: 'm[2, 2]'}}\nexpect: [m == 2/3]");
+  g_assert_true(g_str_has_suffix(
+      folder->out, "t,x[0],x[1]\n0,0,0\n1,1,0.3333333333333333\n2,2,0.6666666666666666\n"));
+  prints(folder, "{\"t\": 1, \"x[0]\": 1, \"x[1]\": 0.3333333333333333}",
+         "tectum export --run 1 --probe x --format json");
+  prints(folder, "'shape': (3, 3)",
+         "tectum export --run 1 --probe x --out x.npy && head -c 128 x.npy | tail -c 118");
+  folder_write(
+      folder, "read.yaml",
+      "run: {duration: 1}\nblocks: {m: {type: source, value: {file: x.npy}}}\nprobes: {m: m}\n"
+      "metrics: {m: {type: final, of: 'm[2, 2]'}}\nexpect: [m == 2/3]");
   succeeds(folder, "tectum test read.yaml");
-  prints(folder, "run_id,experiment,variant,seed,status,error,param.seed,word,param.y,y\n"
-                 "1,s,default,0,done,,\"[1,2]\",a b,0.5,2\n", "tectum export s");
+  prints(folder,
+         "run_id,experiment,variant,seed,status,error,param.seed,word,param.y,y\n"
+         "1,s,default,0,done,,\"[1,2]\",a b,0.5,2\n",
+         "tectum export s");
   refuses(folder, "no probe `y`", "tectum export --run 1 --probe y --out x.csv");
   refuses(folder, "save_weights", "tectum export --run 1 --weights --out x.csv");
   prints(folder, "0.6666", "cat x.csv");
@@ -161,7 +189,8 @@ static void samples_are_exported(void) {
 static void spikes_and_curves_are_exported(void) {
   g_autoptr(Folder) folder = folder_with(
       "run: {duration: 50 ms, dt: 1 ms}\n"
-      "blocks: {a: {type: ensemble, neurons: 2, dimensions: 1, gain: 1, bias: [0, 9]}}\nprobes: {a: a.spikes}");
+      "blocks: {a: {type: ensemble, neurons: 2, dimensions: 1, gain: 1, bias: [0, 9]}}\nprobes: "
+      "{a: a.spikes}");
   folder_write(folder, "walk.yaml", WALK);
   succeeds(folder, "tectum run s.yaml walk.yaml");
   prints(folder, "t,index\n0.00", "tectum export --run 1 --probe a");
@@ -172,11 +201,15 @@ static void spikes_and_curves_are_exported(void) {
 static void learned_weights_start_another_experiment(void) {
   g_autoptr(Folder) folder = folder_new();
   succeeds(folder,
-           "sed 's/^run: .*/run: {dt: 1 ms, save_weights: true}/; s/10 s/4 s/' $PROJECT/experiments/nef/learner.yaml >a.yaml &&"
-           "sed 's/save_weights: true/weights: w.json/; s/^name: .*/name: b/; s/4 s/1 ms/' a.yaml >b.yaml &&"
+           "sed 's/^run: .*/run: {dt: 1 ms, save_weights: true}/; s/10 s/4 s/' "
+           "$PROJECT/experiments/nef/learner.yaml >a.yaml &&"
+           "sed 's/save_weights: true/weights: w.json/; s/^name: .*/name: b/; s/4 s/1 ms/' a.yaml "
+           ">b.yaml &&"
            "tectum run a.yaml --seeds 7..7 && tectum export --run 1 --weights --out w.json &&"
            "tectum run b.yaml --seeds 2 && rm w.json && tectum replay");
-  assert_sql(folder, "SELECT experiment, value < 0.15 FROM results WHERE metric = 'before' ORDER BY 1", "b|1\nb|1\nlearner|0");
+  assert_sql(folder,
+             "SELECT experiment, value < 0.15 FROM results WHERE metric = 'before' ORDER BY 1",
+             "b|1\nb|1\nlearner|0");
 }
 
 int main(int argc, char **argv) {

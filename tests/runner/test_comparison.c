@@ -5,12 +5,15 @@
 
 // The values of a and b are those of tests/numeric/test_statistics.c, and c has its four.
 static Folder *folder_with_samples(void) {
-  Folder *folder = folder_with(WALK "study: {variants: {a: {}, b: {drift: 1}, c: {drift: 2}}, seeds: 9}\n");
+  Folder *folder =
+      folder_with(WALK "study: {variants: {a: {}, b: {drift: 1}, c: {drift: 2}}, seeds: 9}\n");
   succeeds(folder, "tectum run s.yaml --jobs 1");
   assert_sql(folder,
-             "UPDATE metrics SET value = '[2.5,1,4,4,7.25,3,4,-1.5,9, 3,4,4,8,6.5,5,10,2,9.5, 4,12,6,6.5]' "
+             "UPDATE metrics SET value = '[2.5,1,4,4,7.25,3,4,-1.5,9, 3,4,4,8,6.5,5,10,2,9.5, "
+             "4,12,6,6.5]' "
              "->> (run_id - 1); UPDATE runs SET seed = seed + 100 WHERE id > 18;"
-             "UPDATE runs SET status = 'failed', error = 'no' WHERE id > 25", "");
+             "UPDATE runs SET status = 'failed', error = 'no' WHERE id > 25",
+             "");
   return folder;
 }
 
@@ -44,16 +47,20 @@ static void each_format_holds_the_table(void) {
   prints(folder, "P(higher)", "tectum compare --baseline drift=0 --higher");
   assert_contains(folder->out, "no value");
   assert_contains(folder->out, "0.698");
-  prints(folder, "| last | a | 9 | 0 | 0 | 3.694 | 1.306 to 6.083 | 4 | 3.5 |\n", "tectum compare --format markdown");
-  prints(folder, "last & a & 9 & 0 & 0 & 3.694 & 1.306 to 6.083 & 4 & 3.5 \\\\\n", "tectum compare --format latex");
-  prints(folder, "metric,variant,n,failed,no_value,mean,ci_low,ci_high,sd,median,iqm\n", "tectum compare --format csv");
+  prints(folder, "| last | a | 9 | 0 | 0 | 3.694 | 1.306 to 6.083 | 4 | 3.5 |\n",
+         "tectum compare --format markdown");
+  prints(folder, "last & a & 9 & 0 & 0 & 3.694 & 1.306 to 6.083 & 4 & 3.5 \\\\\n",
+         "tectum compare --format latex");
+  prints(folder, "metric,variant,n,failed,no_value,mean,ci_low,ci_high,sd,median,iqm\n",
+         "tectum compare --format csv");
   refuses(folder, "no variant `d`", "tectum compare --baseline d");
   refuses(folder, "more than one", "tectum compare --baseline scale=1");
 }
 
 static void revisions_are_paired_by_seed(void) {
   g_autoptr(Folder) folder = folder_with(WALK "study: {seeds: 3}");
-  succeeds(folder, "tectum run s.yaml && sed -i 's/drift: 0/drift: 1/' s.yaml && tectum run s.yaml");
+  succeeds(folder,
+           "tectum run s.yaml && sed -i 's/drift: 0/drift: 1/' s.yaml && tectum run s.yaml");
   succeeds(folder, "tectum compare --against 1 --metric last --format json");
   assert_contains(folder->err, "params.drift: 0 -> 1");
   g_autoptr(json_t) rows = json_loads(folder->out, 0, NULL);
@@ -63,7 +70,8 @@ static void revisions_are_paired_by_seed(void) {
 }
 
 static void judge(const char *study, const char *claim, const char *reason) {
-  g_autofree char *spec = g_strdup_printf(WALK "study: {%s, seeds: 4}\nexpect:\n  - %s\n", study, claim);
+  g_autofree char *spec =
+      g_strdup_printf(WALK "study: {%s, seeds: 4}\nexpect:\n  - %s\n", study, claim);
   g_autoptr(Folder) folder = folder_with(spec);
   exits(folder, reason ? 1 : 0, "tectum test s.yaml");
   assert_contains(folder->out, reason ? reason : "\nok 1");
@@ -76,8 +84,12 @@ static void claims_compare_variants(void) {
   judge(GRID, "{against: {drift: 0}, that: abs(last - against.last - 40*$drift) < 1e-9}", NULL);
   judge(NAMED, "{where: moving, against: still, that: abs(last - against.last - 40) < 1e-9}", NULL);
   judge(NAMED, "{against: {drift: 0}, that: abs(last - against.last - 40) < 1e-9}", NULL);
-  judge(GRID, "{where: $drift > 1, against: {drift: 0, scale: 1}, that: 'prob_lower(against.last, last) == 1'}", NULL);
-  judge(GRID, "{against: {drift: 2}, that: mean(last) > mean(against.last)}", "drift=0, scale=1: false with mean(last)");
+  judge(GRID,
+        "{where: $drift > 1, against: {drift: 0, scale: 1}, that: 'prob_lower(against.last, last) "
+        "== 1'}",
+        NULL);
+  judge(GRID, "{against: {drift: 2}, that: mean(last) > mean(against.last)}",
+        "drift=0, scale=1: false with mean(last)");
   judge(GRID, "{against: {drift: 7}, that: last > 0}", "no single counterpart");
   judge(GRID, "{where: {drift: 7}, that: last > 0}", "no variant matches");
 }

@@ -7,15 +7,15 @@
 #define MANY WALK "study: {grid: {drift: [0, 1]}, seeds: 600}\n"
 #define DB "results/results.db"
 // Learns, draws and records for long enough to be stopped on the way.
-#define LONG                                                                                 \
-  "params: {trials: 40}\nrun: {dt: 1 ms, save_weights: true}\n"                              \
-  "blocks:\n  x: {type: noise}\n  a: {type: ensemble, neurons: 100, dimensions: 1}\n"        \
-  "  error: {type: sum}\n  rule: {type: pes}\n"                                              \
-  "connections:\n  - {from: x, to: a}\n  - {from: x, to: error, transform: -1}\n"            \
-  "  - {from: a, to: error, function: 0, synapse: 5 ms, learn: rule}\n"                      \
-  "  - {from: error, to: rule.error}\n"                                                      \
-  "phases: [{name: learn, duration: 10 s, repeat: $trials}]\n"                               \
-  "probes: {error: {from: error, every: 4 ms}}\n"                                            \
+#define LONG                                                                          \
+  "params: {trials: 40}\nrun: {dt: 1 ms, save_weights: true}\n"                       \
+  "blocks:\n  x: {type: noise}\n  a: {type: ensemble, neurons: 100, dimensions: 1}\n" \
+  "  error: {type: sum}\n  rule: {type: pes}\n"                                       \
+  "connections:\n  - {from: x, to: a}\n  - {from: x, to: error, transform: -1}\n"     \
+  "  - {from: a, to: error, function: 0, synapse: 5 ms, learn: rule}\n"               \
+  "  - {from: error, to: rule.error}\n"                                               \
+  "phases: [{name: learn, duration: 10 s, repeat: $trials}]\n"                        \
+  "probes: {error: {from: error, every: 4 ms}}\n"                                     \
   "metrics: {error: {type: rms, of: error, phase: learn, per: trial}}\n"
 // Waits for a condition, for as long as the last job in the background lives.
 #define UNTIL(condition) "until " condition " || ! kill -0 $!; do sleep 0.002; done 2>/dev/null; "
@@ -27,7 +27,8 @@ static void kills_lose_and_double_nothing(void) {
   gint64 span = g_get_monotonic_time() - start;
   g_autoptr(GRand) random = g_rand_new_with_seed(1);
   for (int i = 0; i < 12; i++) {
-    shell(folder, "timeout -s KILL %de-6 tectum run s.yaml", (int)(g_rand_double_range(random, 0.05, 0.7) * (double)span));
+    shell(folder, "timeout -s KILL %de-6 tectum run s.yaml",
+          (int)(g_rand_double_range(random, 0.05, 0.7) * (double)span));
     g_assert_null(strstr(folder->err, "error"));
   }
   succeeds(folder, "tectum run s.yaml");
@@ -37,8 +38,10 @@ static void kills_lose_and_double_nothing(void) {
 static void four_processes_share_a_database(void) {
   g_autoptr(Folder) folder = folder_with(MANY);
   succeeds(folder, "tectum run s.yaml --db whole.db --seeds 150");
-  succeeds(folder, "timeout -s KILL 0.02 tectum run s.yaml --seeds 150 & "
-                   "printf '%%s\\n' 1/1 1/1 1/2 2/2 | xargs -P 4 -n 1 tectum run s.yaml --seeds 150 --shard && wait");
+  succeeds(folder,
+           "timeout -s KILL 0.02 tectum run s.yaml --seeds 150 & "
+           "printf '%%s\\n' 1/1 1/1 1/2 2/2 | xargs -P 4 -n 1 tectum run s.yaml --seeds 150 "
+           "--shard && wait");
   assert_same_contents(folder, DB, "whole.db");
   assert_sql(folder, "SELECT count(*) FROM revisions", "1");
 }
@@ -46,19 +49,26 @@ static void four_processes_share_a_database(void) {
 // A limit on the size of files stands in for a full disk.
 static void a_full_disk_is_a_clear_error(void) {
   g_autoptr(Folder) folder = folder_with(MANY);
-  succeeds(folder, "tectum run s.yaml --db whole.db && tectum run s.yaml --seeds 5 && cp " DB " early.db");
+  succeeds(folder,
+           "tectum run s.yaml --db whole.db && tectum run s.yaml --seeds 5 && cp " DB " early.db");
   fails(folder, "File too large", "ulimit -f 300; tectum run s.yaml");
-  assert_sql(folder, "ATTACH 'early.db' AS early; SELECT count(*) FROM (SELECT * FROM early.traces INTERSECT SELECT * FROM traces)", "10");
-  fails(folder, "TMPDIR", "ulimit -f 300; tectum run s.yaml --seeds 1 --set steps=1e5 --db other.db");
+  assert_sql(folder,
+             "ATTACH 'early.db' AS early; SELECT count(*) FROM (SELECT * FROM early.traces "
+             "INTERSECT SELECT * FROM traces)",
+             "10");
+  fails(folder, "TMPDIR",
+        "ulimit -f 300; tectum run s.yaml --seeds 1 --set steps=1e5 --db other.db");
   succeeds(folder, "tectum run s.yaml");
   assert_same_contents(folder, DB, "whole.db");
 }
 
 static void an_interrupt_keeps_what_finished(void) {
   g_autoptr(Folder) folder = folder_with(
-      "params: {steps: 1}\nrun: {duration: $steps}\nblocks: {x: {type: noise}}\nstudy: {grid: {steps: [1, 2, 1e13]}}");
+      "params: {steps: 1}\nrun: {duration: $steps}\nblocks: {x: {type: noise}}\nstudy: {grid: "
+      "{steps: [1, 2, 1e13]}}");
   exits(folder, 128 + SIGINT,
-        "tectum run s.yaml --jobs 1 & " UNTIL("[[ $(tectum list s | grep -c done) == 2 ]]") "kill -INT $!; wait $!");
+        "tectum run s.yaml --jobs 1 & " UNTIL(
+            "[[ $(tectum list s | grep -c done) == 2 ]]") "kill -INT $!; wait $!");
   assert_contains(folder->err, "stopped with 2 of 3 runs stored");
   g_assert_false(folder_has(folder, DB "-wal"));
   fails(folder, "failed: past the time limit of 0.01 s", "tectum run s.yaml --time-limit 10ms");
@@ -66,8 +76,9 @@ static void an_interrupt_keeps_what_finished(void) {
   prints(folder, "1 were skipped", "tectum replay");
 }
 
-#define START_AND_SAVE \
-  "touch mark; tectum run s.yaml --checkpoint 10ms & " UNTIL("[[ $(find results -name '*.state' -newer mark) ]]")
+#define START_AND_SAVE                                        \
+  "touch mark; tectum run s.yaml --checkpoint 10ms & " UNTIL( \
+      "[[ $(find results -name '*.state' -newer mark) ]]")
 
 static void a_long_run_resumes_to_the_same_bits(void) {
   g_autoptr(Folder) folder = folder_with(LONG);

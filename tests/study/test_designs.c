@@ -4,7 +4,9 @@
 #include "study/study.h"
 #include "support/harness.h"
 
-#define MODEL "params: {a: 1, b: 2, tau: 5 ms, list: [3, 4]}\nrun: {duration: 1}\nblocks: {x: {type: source, value: 1}}\n"
+#define MODEL                                                                                      \
+  "params: {a: 1, b: 2, tau: 5 ms, list: [3, 4]}\nrun: {duration: 1}\nblocks: {x: {type: source, " \
+  "value: 1}}\n"
 
 // The labels between bars, and then the seeds. Free with g_free.
 static char *design(const char *section, const char *const *settings, const char *seed_file) {
@@ -13,7 +15,8 @@ static char *design(const char *section, const char *const *settings, const char
   tec_files_add(files, "spec.yaml", yaml, strlen(yaml));
   if (seed_file) tec_files_add(files, "seeds.txt", seed_file, strlen(seed_file));
   TecDiagnostics *diagnostics = tec_diagnostics_new();
-  TecStudy *study = tec_study_load("spec.yaml", &(TecStudyOptions){.settings = settings}, tec_builtin_registry(), files, diagnostics);
+  TecStudy *study = tec_study_load("spec.yaml", &(TecStudyOptions){.settings = settings},
+                                   tec_builtin_registry(), files, diagnostics);
   if (!study) g_error("%s", tec_diagnostics_render(diagnostics));
   GString *text = g_string_new("");
   TEC_EACH(variant, study->variants) g_string_append_printf(text, "%s|", variant->label);
@@ -25,35 +28,46 @@ static char *design(const char *section, const char *const *settings, const char
 }
 
 static void check_design(const char *section, const char *expected, const char *const *settings) {
-  g_autofree char *actual = design(section, settings, "\xEF\xBB\xBF# two\r\n7\r\n\r\n9223372036854775807 # the last\r\n");
+  g_autofree char *actual =
+      design(section, settings, "\xEF\xBB\xBF# two\r\n7\r\n\r\n9223372036854775807 # the last\r\n");
   g_assert_cmpstr(actual, ==, expected);
 }
 
-#define assert_design(section, expected, ...) check_design(section, expected, (const char *[]){__VA_ARGS__})
+#define assert_design(section, expected, ...) \
+  check_design(section, expected, (const char *[]){__VA_ARGS__})
 
 static void axes_combine(void) {
   assert_design("{}", "default| 0", NULL);
   assert_design("{grid: {b: $list, a: [1, 2]}}", "a=1, b=3|a=2, b=3|a=1, b=4|a=2, b=4| 0", NULL);
   assert_design("{zip: {a: [1, 2], b: [3, 4]}}", "a=1, b=3|a=2, b=4| 0", NULL);
   assert_design("{zip: [{a: [1, 2]}, {b: [3]}]}", "a=1, b=3|a=2, b=3| 0", NULL);
-  assert_design("{variants: {usual: , slow: {tau: 1 s}}, grid: {a: [1, 2]}}", "usual, a=1|usual, a=2|slow, a=1|slow, a=2| 0", NULL);
+  assert_design("{variants: {usual: {}, slow: {tau: 1 s}}, grid: {a: [1, 2]}}",
+                "usual, a=1|usual, a=2|slow, a=1|slow, a=2| 0", NULL);
   assert_design("{grid: {tau: [5 ms, 0.005 s, 6 ms]}}", "tau=5 ms|tau=6 ms| 0", NULL);
 }
 
 static void ranges_give_round_values(void) {
-  assert_design("{grid: {a: {from: -0.1, to: 0.3, step: 0.1}}}", "a=-0.1|a=0|a=0.1|a=0.2|a=0.3| 0", NULL);
+  assert_design("{grid: {a: {from: -0.1, to: 0.3, step: 0.1}}}", "a=-0.1|a=0|a=0.1|a=0.2|a=0.3| 0",
+                NULL);
   assert_design("{grid: {a: {from: 1, to: 0, step: -0.4}}}", "a=1|a=0.6|a=0.2| 0", NULL);
-  assert_design("{grid: {tau: {from: 0, to: 1 s, count: 3}}}", "tau=0 s|tau=500 ms|tau=1 s| 0", NULL);
-  assert_design("{grid: {a: {from: 1e-3, to: 0.01, count: 3, log: true}}}", "a=0.001|a=0.00316228|a=0.01| 0", NULL);
-  assert_design("{grid: {a: {from: 25, to: 400, step: 4, log: true}}}", "a=25|a=100|a=400| 0", NULL);
-  assert_design("{grid: {a: {from: 10, to: 100, count: 3, log: true, integer: true}}}", "a=10|a=32|a=100| 0", NULL);
-  assert_design("{grid: {a: {from: 1.0000001, to: 1.0000003, count: 3, log: true}}}", "a=1.0000001|a=1.0000002|a=1.0000003| 0", NULL);
+  assert_design("{grid: {tau: {from: 0, to: 1 s, count: 3}}}", "tau=0 s|tau=500 ms|tau=1 s| 0",
+                NULL);
+  assert_design("{grid: {a: {from: 1e-3, to: 0.01, count: 3, log: true}}}",
+                "a=0.001|a=0.00316228|a=0.01| 0", NULL);
+  assert_design("{grid: {a: {from: 25, to: 400, step: 4, log: true}}}", "a=25|a=100|a=400| 0",
+                NULL);
+  assert_design("{grid: {a: {from: 10, to: 100, count: 3, log: true, integer: true}}}",
+                "a=10|a=32|a=100| 0", NULL);
+  assert_design("{grid: {a: {from: 1.0000001, to: 1.0000003, count: 3, log: true}}}",
+                "a=1.0000001|a=1.0000002|a=1.0000003| 0", NULL);
   assert_design("{grid: {a: 'linspace(0, 1, 3)'}}", "a=0|a=0.5|a=1| 0", NULL);
 }
 
 static void variants_are_excluded(void) {
-  assert_design("{grid: {a: [1, 2, 3], b: [1, 2]}, exclude: [$a == $b, {a: [1, 3], b: 2}]}", "a=2, b=1|a=3, b=1| 0", NULL);
-  assert_design("{variants: {x: {b: 0}, y: {}}, grid: {a: [1, 2]}, exclude: {variant: y, a: 2}}", "x, a=1|x, a=2|y, a=1| 0", NULL);
+  assert_design("{grid: {a: [1, 2, 3], b: [1, 2]}, exclude: [$a == $b, {a: [1, 3], b: 2}]}",
+                "a=2, b=1|a=3, b=1| 0", NULL);
+  assert_design("{variants: {x: {b: 0}, y: {}}, grid: {a: [1, 2]}, exclude: {variant: y, a: 2}}",
+                "x, a=1|x, a=2|y, a=1| 0", NULL);
 }
 
 static void settings_pin_and_sweep(void) {
@@ -98,7 +112,8 @@ static void samples_fill_their_space(void) {
   g_autofree char *other = design("{random: {count: 5, seed: 1, " SPACE "}}", NULL, NULL);
   g_assert_cmpint(strncmp(fewer, random, strlen(fewer) - 2), ==, 0);
   g_assert_cmpint(strncmp(fewer, other, 8), !=, 0);
-  g_autofree char *choices = design("{sobol: {count: 4, params: {a: [x, y], b: {from: 1, to: 2, integer: true}}}}", NULL, NULL);
+  g_autofree char *choices = design(
+      "{sobol: {count: 4, params: {a: [x, y], b: {from: 1, to: 2, integer: true}}}}", NULL, NULL);
   g_assert_cmpuint(strlen(choices), ==, strlen("a=x, b=1|a=x, b=2|a=y, b=1|a=y, b=2| 0"));
 }
 

@@ -10,6 +10,9 @@ modules:
       noise: gaussian_noise # or spike_noise
       rule: covariance_rule # or decoder_rule
       learning: 1
+      mirrored: false # whether an enlarged generation is made of opposite pairs
+      leap: 2
+      growth: 2
       hopeless: 0
     inputs: {values: ranks.values}
     outputs: {points: generation.points}
@@ -19,8 +22,11 @@ modules:
         dimensions: $dimensions
         population: $population
         capacity: $capacity
+        leap: $leap
+        growth: $growth
         hopeless: $hopeless
       noise: {type: $noise, dimensions: $dimensions, capacity: $capacity}
+      readouts: {type: mirror}
       generation: {type: displace, dimensions: $dimensions}
       ranks: {type: rank_reward}
       centre: {type: attractor, dimensions: $dimensions}
@@ -28,8 +34,12 @@ modules:
       shape: {type: $rule, dimensions: $dimensions, rate: $learning}
     connections:
       # Draw a generation.
-      - {from: episodes.count, to: noise.count}
-      - {from: noise, to: generation}
+      - from: episodes.count
+        to: noise.count
+        function: if($mirrored and x > $population, ceil(x/2), x)
+      - {from: episodes.count, to: readouts.count}
+      - {from: noise, to: readouts}
+      - {from: readouts, to: generation}
       - {from: centre, to: generation.centre}
       - {from: radius, to: generation.radius}
       - {from: shape.mixing, to: generation.mixing}
@@ -38,10 +48,10 @@ modules:
       - {from: radius, to: ranks.radius}
       - {from: generation.points, to: centre.points}
       - {from: ranks, to: centre.rewards}
-      - {from: noise, to: radius.readouts}
+      - {from: readouts, to: radius.readouts}
       - {from: ranks, to: radius.rewards}
       - {from: shape.gain, to: radius.gain}
-      - {from: noise, to: shape.readouts}
+      - {from: readouts, to: shape.readouts}
       - {from: generation.offsets, to: shape.offsets}
       - {from: ranks, to: shape.rewards}
       # Start again once it has converged.
@@ -49,8 +59,8 @@ modules:
       - {from: ranks.range, to: episodes.range}
       - {from: radius, to: episodes.radius}
       - {from: shape.narrowest, to: episodes.narrowest}
-      - {from: episodes.restart, to: centre.restart}
-      - {from: episodes.restart, to: radius.restart}
+      - {from: episodes.moved, to: centre.restart}
+      - {from: episodes.moved, to: radius.restart}
       - {from: episodes.restart, to: shape.restart}
       - {from: episodes.start, to: centre.start}
       - {from: episodes.start_radius, to: radius.start}

@@ -1,7 +1,7 @@
 modules:
   gaussian_noise:
     about: Standard normal rows, with the ports of spike_noise.
-    params: {dimensions: 2, capacity: 30}
+    params: {dimensions: 2, capacity: 30, sharp: true} # `sharp` has no effect
     inputs: {count: points.count}
     outputs: {out: points}
     blocks:

@@ -1,7 +1,7 @@
 modules:
   hard_switch:
     about: Gives each step of nm_dual to the ensemble with the higher score, or now and then to either.
-    params: {explore: 0.1}
+    params: {explore: 0.02}
     inputs: {scores: winner, waiting: broad.waiting, population: broad.population}
     outputs: {sharp: sharp, broad: broad}
     blocks:

@@ -1,13 +1,9 @@
 modules:
   nm_softmix:
-    about: As nm_dual, but both ensembles fire in each step, and the selector sets their shares.
-    params:
-      dimensions: 2
-      bounds: [-5, 5]
-      population: 4 + floor(3 * log($dimensions))
-      learning: 1
-      spikes: true
-      critic: true
+    about: >-
+      As nm_dual, but both ensembles fire in each step, and the selector sets their shares. For the
+      other parameters, use nm_dual with soft_switch as its selector.
+    params: {dimensions: 2, bounds: [-5, 5], population: 4 + floor(3 * log($dimensions))}
     inputs: {values: search}
     outputs: {candidates: search}
     blocks:
@@ -17,6 +13,3 @@ modules:
         dimensions: $dimensions
         bounds: $bounds
         population: $population
-        learning: $learning
-        spikes: $spikes
-        critic: $critic

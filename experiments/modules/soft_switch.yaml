@@ -3,7 +3,7 @@ modules:
     about: >-
       Gives each step of nm_softmix to both ensembles, with as many broad candidates as leave the
       sharp one its share. A new episode waits with the chance of the broad share.
-    params: {explore: 0.1} # the chance of a random choice that would leave the least share as it is
+    params: {explore: 0.02} # twice the least mean share of an ensemble
     inputs: {scores: mix, waiting: sharp.waiting, population: broad.population}
     outputs: {sharp: sharp, broad: broad}
     blocks:

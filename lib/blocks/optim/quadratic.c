@@ -4,6 +4,7 @@
 #include <string.h>
 
 #include "numeric/linalg.h"
+#include "numeric/small.h"
 #include "numeric/vector.h"
 
 enum { ROWS_AT_ONCE = 64 };
@@ -48,15 +49,30 @@ TEC_KERNEL void tec_quadratic_add(const TecQuadratic *self, const double *x, dou
   if (self->tally->pending == ROWS_AT_ONCE) flush(self);
 }
 
-bool tec_quadratic_minimise(const TecQuadratic *self, double *minimiser) {
-  size_t size = self->size;
+void tec_quadratic_clear(const TecQuadratic *self) {
+  memset(self->tally, 0, sizeof *self->tally);
+  memset(self->gram, 0, (self->terms + 1) * (self->terms + 1) * sizeof(double));
+}
+
+// Returns the residual, or NaN if the points do not determine the coefficients.
+static double solve(const TecQuadratic *self) {
   size_t terms = self->terms;
+  const double *moments = self->gram + terms;
   flush(self);
   for (size_t i = 0; i < terms; i++) {
     memcpy(self->system + i * terms, self->gram + i * (terms + 1), terms * sizeof(double));
-    self->coefficients[i] = self->gram[i * (terms + 1) + terms];
+    self->coefficients[i] = moments[i * (terms + 1)];
   }
-  if (!tec_solve_positive(self->system, terms, self->coefficients, 1)) return false;
+  if (!tec_solve_positive(self->system, terms, self->coefficients, 1)) return NAN;
+  double squares = moments[terms * (terms + 1)];
+  for (size_t i = 0; i < terms; i++) squares -= self->coefficients[i] * moments[i * (terms + 1)];
+  return sqrt(fabs(squares) / (double)(self->tally->samples - terms));
+}
+
+TecQuadraticFit tec_quadratic_minimise(const TecQuadratic *self, double *minimiser) {
+  size_t size = self->size;
+  TecQuadraticFit fit = {0, solve(self)};
+  if (!isfinite(fit.residual)) return fit;
   double *slope = self->coefficients + 1;
   const double *product = slope + size;
   memset(self->hessian, 0, size * size * sizeof(double));
@@ -64,8 +80,9 @@ bool tec_quadratic_minimise(const TecQuadratic *self, double *minimiser) {
     for (size_t j = i; j < partners_end(size, i); j++)
       self->hessian[i * size + j] = *product++ * (i == j ? 2 : 1);
   }
-  if (!tec_solve_positive(self->hessian, size, slope, 1) || !tec_all_finite(slope, size))
-    return false;
+  memcpy(self->system, self->hessian, size * size * sizeof(double));
+  if (!tec_solve_positive(self->system, size, slope, 1) || !tec_all_finite(slope, size)) return fit;
   for (size_t i = 0; i < size; i++) minimiser[i] = -slope[i];
-  return true;
+  fit.curvature = tec_small_cholesky(self->hessian, size);
+  return fit;
 }

@@ -17,8 +17,14 @@ typedef struct {
   double *system, *coefficients, *hessian;
 } TecQuadratic;
 
+typedef struct {
+  double curvature;  // roughly H's least eigenvalue; 0 if there is no minimum
+  double residual;   // the deviation of the values from the fit
+} TecQuadraticFit;
+
 TecQuadratic *tec_quadratic_new(TecInstance *instance, size_t size);
 // Leaves out a value that is not finite.
 void tec_quadratic_add(const TecQuadratic *self, const double *x, double value);
-// Writes the minimiser, or returns false and writes nothing if there is none.
-bool tec_quadratic_minimise(const TecQuadratic *self, double *minimiser);
+void tec_quadratic_clear(const TecQuadratic *self);
+// Needs more points than terms. Writes the minimiser, if there is one.
+TecQuadraticFit tec_quadratic_minimise(const TecQuadratic *self, double *minimiser);

@@ -41,7 +41,7 @@ static void learn(void *data) {
   size_t samples = model->tally->samples;
   if (samples < *self->next_fit) return;
   *self->next_fit = samples + samples / 10 + 1;
-  *self->valid = tec_quadratic_minimise(model, self->guess);
+  *self->valid = tec_quadratic_minimise(model, self->guess).curvature > 0;
   for (size_t i = 0; i < model->size; i++) self->guess[i] = tec_clip(self->guess[i], 1);
 }
 

@@ -2,15 +2,16 @@
 //   a critic's guess, if it has moved and the last episode did not start from it;
 //   the best point, if no episode found it or has started from it;
 //   a random point, with a larger population each time (Auger and Hansen 2005).
+// Within an episode, a local critic may move the search and narrow it, with the first population.
 #include "blocks/optim/batch.h"
 #include "blocks/optim/draws.h"
 
-enum { LOWEST, RANGE, RADIUS, NARROWEST, GO, BEST_VALUE, HAS_GUESS, BEST, GUESS };
-enum { COUNT, RESTART, START_RADIUS, POPULATION, WAITING, ENDED, START };
+enum { LOWEST, RANGE, RADIUS, NARROWEST, GO, BEST_VALUE, HAS_GUESS, ZOOM, FOCUS, BEST, GUESS };
+enum { COUNT, RESTART, START_RADIUS, POPULATION, WAITING, ENDED, MOVED, START };
 
 typedef struct {
   int64_t dimensions, population, capacity;
-  double growth, radius, tolerance, hopeless;
+  double leap, growth, radius, tolerance, hopeless;
 } Config;
 
 static const TecParam PARAMS[] = {
@@ -19,8 +20,10 @@ static const TecParam PARAMS[] = {
               .help = "the points in a generation, at first"),
     TEC_PARAM(Config, capacity, TEC_INTEGER, .range = TEC_POSITIVE, .required = true,
               .help = "the largest population"),
+    TEC_PARAM(Config, leap, TEC_NUMBER, .range = TEC_POSITIVE, .fallback = "2",
+              .help = "the factor by which the second random start enlarges the population"),
     TEC_PARAM(Config, growth, TEC_NUMBER, .range = TEC_POSITIVE, .fallback = "2",
-              .help = "the factor by which each random start enlarges the population"),
+              .help = "the same for each later one"),
     TEC_PARAM(Config, radius, TEC_NUMBER, .range = TEC_POSITIVE, .fallback = "0.4",
               .help = "the radius of a random start"),
     TEC_PARAM(
@@ -35,18 +38,18 @@ static void declare(TecBlock *block) {
   const Config *config = tec_config(block);
   if (config->population < 4 || config->population > config->capacity)
     tec_block_error(block, "population", "`population` must be from 4 to `capacity`");
-  tec_single_inputs(block, LOWEST, HAS_GUESS);
-  tec_set_input_shape(block, BEST, TEC_VECTOR(config->dimensions));
-  tec_set_input_shape(block, GUESS, TEC_VECTOR(config->dimensions));
-  tec_single_outputs(block, COUNT, ENDED);
+  tec_single_inputs(block, LOWEST, ZOOM);
+  for (size_t port = FOCUS; port <= GUESS; port++)
+    tec_set_input_shape(block, port, TEC_VECTOR(config->dimensions));
+  tec_single_outputs(block, COUNT, MOVED);
   tec_set_output_shape(block, START, TEC_VECTOR(config->dimensions));
 }
 
 typedef struct {
   double episode_best, best_value;
   double explored;  // the lowest value that an episode has found or started from
-  double widest_range, random_population;
-  size_t idle_generations;
+  double widest_range, radius;
+  size_t random_starts, idle_generations;
   bool followed_guess;
 } History;
 
@@ -77,22 +80,27 @@ static void begin_episode(Restarts *self) {
   if (history->followed_guess) {
     memcpy(start, memcpy(self->last_guess, self->in[GUESS], bytes), bytes);
     *self->out[START_RADIUS] = 0.02;
-  } else if (history->random_population > 0 && *self->in[BEST_VALUE] < history->explored) {
+  } else if (history->random_starts > 0 && *self->in[BEST_VALUE] < history->explored) {
     memcpy(start, self->in[BEST], bytes);
     history->explored = *self->in[BEST_VALUE];
     *self->out[START_RADIUS] = 0.01;
   } else {
     tec_draws_begin(&self->draws);
-    for (int64_t i = 0; i < config->dimensions; i++)
-      start[i] = 1.6 * tec_draw_uniform(&self->draws) - 0.8;
-    history->random_population =
-        fmin(fmax(history->random_population * config->growth, (double)config->population),
-             (double)config->capacity);
-    *self->out[POPULATION] = floor(history->random_population);
+    for (int64_t i = 0; i < config->dimensions; i++) start[i] = 0.8 * tec_draw_signed(&self->draws);
+    double earlier = (double)history->random_starts++;
+    double factor = earlier > 0 ? fmax(config->leap * pow(config->growth, earlier - 1), 1) : 1;
+    *self->out[POPULATION] =
+        floor(fmin(factor * (double)config->population, (double)config->capacity));
     *self->out[START_RADIUS] = config->radius;
   }
   history->episode_best = INFINITY;
   history->idle_generations = 0;
+}
+
+static void zoom_in(const Restarts *self) {
+  memcpy(self->out[START], self->in[FOCUS], (size_t)self->config->dimensions * sizeof(double));
+  *self->out[START_RADIUS] = self->history->radius * *self->in[ZOOM];
+  *self->out[POPULATION] = (double)self->config->population;
 }
 
 static void respond(void *data) {
@@ -100,7 +108,12 @@ static void respond(void *data) {
   bool goes = *self->in[GO] != 0;
   self->history->best_value = *self->in[BEST_VALUE];
   *self->out[RESTART] = goes && *self->out[WAITING] != 0;
-  if (*self->out[RESTART] != 0) begin_episode(self);
+  *self->out[MOVED] = *self->out[RESTART] != 0 || (goes && *self->in[ZOOM] > 0);
+  if (*self->out[RESTART] != 0) {
+    begin_episode(self);
+  } else if (*self->out[MOVED] != 0) {
+    zoom_in(self);
+  }
   *self->out[COUNT] = goes ? *self->out[POPULATION] : 0;
 }
 
@@ -123,6 +136,7 @@ static bool episode_is_over(const Restarts *self) {
 static void advance(void *data) {
   const Restarts *self = data;
   bool has_generation = *self->out[COUNT] > 0 && !isnan(*self->in[LOWEST]);
+  self->history->radius = *self->in[RADIUS];
   *self->out[ENDED] = has_generation && episode_is_over(self);
   if (*self->out[COUNT] > 0) *self->out[WAITING] = *self->out[ENDED];
 }
@@ -157,15 +171,18 @@ const TecBlockType tec_restarts_block = {
         {"go", TEC_SIGNAL, TEC_DIRECT, "whether this step has a generation; by default all do"},
         {"best_value", TEC_SIGNAL, TEC_DIRECT, "the lowest value from any source"},
         {"has_guess", TEC_SIGNAL, TEC_DIRECT, "whether `guess` is valid"},
+        {"zoom", TEC_SIGNAL, TEC_DIRECT, "above 0, a factor by which to narrow the search"},
+        {"focus", TEC_SIGNAL, TEC_DIRECT, "the point to narrow it on"},
         {"best", TEC_SIGNAL, TEC_DIRECT, "the point that gave `best_value`"},
         {"guess", TEC_SIGNAL, TEC_DIRECT, "where a critic expects the minimum"}),
     TEC_PORTS({"count", TEC_SIGNAL, TEC_DIRECT, "the points to draw in this step"},
               {"restart", TEC_SIGNAL, TEC_DIRECT, "1 in an episode's first step"},
-              {"start_radius", TEC_SIGNAL, TEC_DIRECT, "the radius that the episode starts with"},
+              {"start_radius", TEC_SIGNAL, TEC_DIRECT, "the radius to take when `moved`"},
               {"population", TEC_SIGNAL, TEC_DIRECT, "the episode's points per generation"},
               {"waiting", TEC_SIGNAL, TEC_STATE, "1 between episodes"},
               {"ended", TEC_SIGNAL, TEC_STATE, "1 in the step after an episode's last"},
-              {"start", TEC_SIGNAL, TEC_DIRECT, "the point that the episode starts from"}),
+              {"moved", TEC_SIGNAL, TEC_DIRECT, "1 at a restart or a zoom"},
+              {"start", TEC_SIGNAL, TEC_DIRECT, "the centre to take when `moved`"}),
     .declare = declare,
     .build = build,
 };

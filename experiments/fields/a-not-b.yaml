@@ -20,8 +20,8 @@ blocks:
   toy: {type: bump, centre: $place, sigma: 4, amplitude: $cue}
   box: {type: source, value: $boost}
   plan: {type: field, shape: 100, tau: 50 ms, resting_level: $resting_level, noise: 5}
-  linear: {type: memory_trace, if: {$trace: linear}, tau: 10 s}
-  ungated: {type: memory_trace, if: {$trace: ungated}, tau: 10 s, gated: false}
+  linear: {type: memory_trace, if: {$trace: linear}, tau: 10 s, sigma: 3}
+  ungated: {type: memory_trace, if: {$trace: ungated}, tau: 10 s, sigma: 3, gated: false}
   build_decay: {type: memory_trace, if: {$trace: build_decay}, tau: 10 s, rule: build_decay}
 
 connections:
@@ -30,9 +30,7 @@ connections:
   - {from: toy, to: plan}
   - {from: box, to: plan}
   - {from: plan, to: plan, kernel: {gaussians: [{amplitude: 14, sigma: 4}], global: -0.4}}
-  - {if: {$trace: [linear, ungated]}, from: plan, to: $trace, kernel: {gaussians: [{sigma: 3}]}}
-  - {if: {$trace: linear}, from: plan.activation, to: linear.gate, function: any(x > 0)}
-  - {if: {$trace: build_decay}, from: plan, to: build_decay}
+  - {if: {$trace: [linear, ungated, build_decay]}, from: plan, to: $trace}
   - {if: {$trace: [linear, ungated, build_decay]}, from: $trace, to: plan}
 
 phases:

@@ -54,9 +54,8 @@ static void add_trace(GString *blocks, GString *links, json_t *memory) {
   g_string_append_printf(links, "  - {from: %s, to: %s, weight: %g}\n  - {from: %s, to: %s", name,
                          field, number_of(memory, "feedback"), field, name);
   if (json_object_get(memory, "sigma")) {
-    g_string_append(blocks, "gated: false}\n");
-    g_string_append_printf(links, ", kernel: {gaussians: [{amplitude: %g, sigma: %s}]}",
-                           number_of(memory, "amplitude"), yaml_of(memory, "sigma"));
+    g_string_append_printf(blocks, "gated: false, sigma: %s}\n", yaml_of(memory, "sigma"));
+    g_string_append_printf(links, ", weight: %g", number_of(memory, "amplitude"));
   } else {
     g_string_append_printf(blocks, "build: %g, decay: %g}\n", number_of(memory, "lambda_build"),
                            number_of(memory, "lambda_decay"));

@@ -18,6 +18,22 @@ static void the_linear_trace_pauses_without_a_peak(void) {
   assert_values(result, "gated", 0, 0, 0, 0, 0.125, 0, 0.09375, 0.25);
 }
 
+// Smoothing leaves a peak of one site far below the threshold.
+static void the_pause_looks_at_the_field_before_smoothing(void) {
+  g_autoptr(Result) result = run_spec(
+      "run: {duration: 1}\n"
+      "blocks: {f: {type: source, value: range(50) == 0}, m: {type: memory_trace, tau: 2, sigma: "
+      "3}}\n"
+      "connections: [{from: f, to: m}]\n"
+      "probes: {total: {from: m, function: sum(x)}}");
+  assert_close(value_at(trace(result, "total"), 1, 0), 0.5, 1e-12);
+  assert_refused(
+      "run: {duration: 1}\n"
+      "blocks: {u: {type: field, shape: 9}, m: {type: memory_trace, tau: 2}}\n"
+      "connections: [{from: u, to: m, kernel: {gaussians: [{sigma: 3}]}}]",
+      NULL, "smooth with its `sigma`");
+}
+
 static void a_trace_survives_resets_and_holds_while_learning_is_off(void) {
   g_autoptr(Result) result = run_spec(
       "blocks:\n"
@@ -115,6 +131,7 @@ static void a_gain_map_learns_where_its_patterns_coincide(void) {
 int main(int argc, char **argv) {
   start_tests(&argc, &argv);
   ADD_TEST(the_linear_trace_pauses_without_a_peak);
+  ADD_TEST(the_pause_looks_at_the_field_before_smoothing);
   ADD_TEST(a_trace_survives_resets_and_holds_while_learning_is_off);
   ADD_TEST(a_trace_draws_the_next_choice_or_repels_it);
   ADD_TEST(hebbian_rules_differ_in_what_decays);

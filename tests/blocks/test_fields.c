@@ -97,6 +97,15 @@ static void a_bump_moves_and_switches(void) {
   assert_values(result, "ridge", 0, 0, 3, 0, 0, 3);
 }
 
+static void a_bump_does_not_guess_between_two_spaces(void) {
+  assert_refused(
+      "run: {duration: 1}\n"
+      "blocks: {b: {type: bump, sigma: 1}, u: {type: field, shape: 9},\n"
+      "  v: {type: field, shape: 9, spacing: 2}}\n"
+      "connections: [{from: b, to: u}, {from: b, to: v, weight: 2}]",
+      NULL, "`b` feeds `u` and `v`, which differ in `spacing`");
+}
+
 static void read_outs_find_a_peak_across_the_seam(void) {
   g_autoptr(Result) result = run_spec(
       "run: {duration: 1}\n"
@@ -174,6 +183,7 @@ static void mistakes_are_refused(void) {
       {"field, shape: 9, circular: [true, false]", "has 2 values"},
       {"field, shape: 9, circular: 2", "true or false"},
       {"field, shape: 9, spacing: 0", "positive"},
+      {"field, shape: 1e9, noise_sigma: 1e8", "past the limit"},
       {"bump, sigma: 1", "needs a `shape`"},
       {"bump, shape: 9, sigma: -1", "zero or positive"},
       {"bump, shape: 9, sigma: 1, centre: [1, 2]", "has 2 values"},
@@ -192,6 +202,7 @@ int main(int argc, char **argv) {
   ADD_TEST(gsl_steppers_integrate_the_kernels_too);
   ADD_TEST(nodes_excite_themselves_and_inhibit_the_others);
   ADD_TEST(a_bump_moves_and_switches);
+  ADD_TEST(a_bump_does_not_guess_between_two_spaces);
   ADD_TEST(read_outs_find_a_peak_across_the_seam);
   ADD_TEST(gates_multiply_and_normalising_spares_weak_patterns);
   ADD_TEST(an_intention_lasts_until_it_is_satisfied);

@@ -52,7 +52,8 @@ static const TecProgram *per_axis(const TecBlock *block, const char *key, const 
 
 static void check(TecBlock *block) {
   Config *config = tec_config(block);
-  const TecSpace *field = tec_nearest_space(block, config->shape.rank > 0 ? &config->shape : NULL);
+  const TecSpace *field =
+      tec_receiving_space(block, config->shape.rank > 0 ? &config->shape : NULL);
   if (config->shape.rank == 0 && !field) {
     tec_block_error(block, NULL, "this bump feeds no field, so it needs a `shape`");
     return;

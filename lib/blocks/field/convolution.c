@@ -5,19 +5,34 @@
 
 #include "blocks/field/filter.h"
 #include "blocks/field/spectral.h"
+#include "numeric/vector.h"
 
 static const double ONE = 1;
 #define UNIT_TAPS \
   { 0, 1, &ONE, true }
 
+static size_t radius_of(const TecSpace *space, size_t axis, double reach) {
+  size_t farthest = space->circular[axis] ? space->sites[axis] / 2 : space->sites[axis] - 1;
+  // Division by the spacing must not round a whole number of sites up to the next.
+  if (space->spacing[axis] != 1) reach = reach / space->spacing[axis] * (1 - 1e-14);
+  return (size_t)fmin((double)farthest, ceil(reach));
+}
+
+bool tec_check_reach(const TecBlock *block, const char *key, const double *reach) {
+  const TecSpace *space = tec_config(block);
+  for (size_t axis = 0; axis < space->rank; axis++) {
+    size_t count = 2 * radius_of(space, axis, reach[axis]) + 1;
+    if (count > TEC_MOST_WEIGHTS)
+      return tec_block_error(block, key, "this spans %zu sites, past the limit of 2^22", count);
+  }
+  return true;
+}
+
 static TecTaps gaussian_taps(TecArena *arena, const TecSpace *space, size_t axis, double amplitude,
                              double sigma, double reach, bool normalised) {
   size_t sites = space->sites[axis];
-  size_t farthest = space->circular[axis] ? sites / 2 : sites - 1;
   double spacing = space->spacing[axis];
-  // Division by the spacing must not round a whole number of sites up to the next.
-  double steps = spacing == 1 ? reach : reach / spacing * (1 - 1e-14);
-  size_t radius = (size_t)fmin((double)farthest, ceil(steps));
+  size_t radius = radius_of(space, axis, reach);
   double *weights = TEC_NEW_ARRAY(arena, double, 2 * radius + 1);
   double sum = weights[radius] = 1;
   for (size_t d = 1; d <= radius; d++) {
@@ -118,6 +133,35 @@ TecConvolutionPlan tec_plan_convolution(TecArena *arena, const TecSpace *space,
                 (method == TEC_BY_SIZE && tec_spectral_cost(space, tec_kernel_extent(terms)) <
                                               tec_filter_cost(space, terms));
   return (TecConvolutionPlan){space, terms, by_fft};
+}
+
+// The sum of the squared weights. Taps at both ends that meet on one site add first.
+static double power_of(const TecSpace *space, TecKernelTerm term) {
+  double power = 1;
+  for (size_t axis = 0; axis < space->rank; axis++) {
+    const TecTaps *taps = &term.axes[axis];
+    double overlap =
+        space->circular[axis] && taps->count > space->sites[axis] ? taps->weights[0] : 0;
+    power *= tec_dot(taps->weights, taps->weights, taps->count) + 2 * overlap * overlap;
+  }
+  return power;
+}
+
+TecConvolutionPlan tec_plan_smoothing(const TecBlock *block, const TecExpr *sigma, const char *key,
+                                      bool keeps_variance) {
+  enum { CUTOFF = 5 };
+  TecArena *arena = tec_block_arena(block);
+  const TecSpace *space = tec_config(block);
+  double widths[TEC_MOST_AXES] = {0};
+  bool is_valid = tec_read_per_axis(block, sigma, key, space->rank, TEC_NON_NEGATIVE, widths);
+  double reach[] = {CUTOFF * widths[0], CUTOFF * widths[1], CUTOFF * widths[2]};
+  if (!is_valid || !tec_check_reach(block, key, reach)) return (TecConvolutionPlan){0};
+  TecKernelTerm term = tec_gaussian_term(arena, space, 1, widths, reach, true);
+  if (keeps_variance)
+    term = tec_gaussian_term(arena, space, 1 / sqrt(power_of(space, term)), widths, reach, true);
+  TecKernelTerms terms = {0};
+  TEC_APPEND(arena, terms, term);
+  return tec_plan_convolution(arena, space, terms, TEC_BY_SIZE);
 }
 
 struct TecConvolution {

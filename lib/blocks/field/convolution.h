@@ -24,6 +24,9 @@ typedef struct {
   size_t count[TEC_MOST_AXES];
 } TecExtent;
 
+// The most weights that a kernel may have along one axis, or written out in full.
+enum { TEC_MOST_WEIGHTS = 1 << 22 };
+
 typedef enum { TEC_BY_SIZE, TEC_DIRECTLY, TEC_SEPARABLY, TEC_BY_FFT } TecConvolutionMethod;
 #define TEC_CONVOLUTION_METHODS ((const char *const[]){"auto", "direct", "separable", "fft", NULL})
 
@@ -33,6 +36,8 @@ typedef struct {
   bool by_fft;
 } TecConvolutionPlan;
 
+// Whether a Gaussian of this reach has few enough taps; reports at `key` if not.
+bool tec_check_reach(const TecBlock *block, const char *key, const double *reach);
 // amplitude exp(-d^2 / 2 sigma^2) out to `reach` on each axis, both in the space's units. On a ring
 // no site counts twice. If `normalised`, the weights sum to the amplitude.
 TecKernelTerm tec_gaussian_term(TecArena *arena, const TecSpace *space, double amplitude,
@@ -48,6 +53,11 @@ void tec_lay_out_kernel(TecKernelTerms terms, const size_t sites[TEC_MOST_AXES],
 // TEC_BY_SIZE picks the method with the fewest estimated operations, so alike on every machine.
 TecConvolutionPlan tec_plan_convolution(TecArena *arena, const TecSpace *space,
                                         TecKernelTerms terms, TecConvolutionMethod method);
+
+// A Gaussian over the block's space, whose width is the parameter `key`. Its weights sum to 1, or
+// their squares do, which keeps the variance of white noise.
+TecConvolutionPlan tec_plan_smoothing(const TecBlock *block, const TecExpr *sigma, const char *key,
+                                      bool keeps_variance);
 
 typedef struct TecConvolution TecConvolution;
 

@@ -2,9 +2,9 @@
 
 #include "tectum/registry.h"
 
-extern const TecBlockType tec_kernel_block, tec_ridge_block, tec_gate_block, tec_shift_block,
-    tec_normalise_block, tec_peaks_block, tec_centre_of_mass_block, tec_memory_trace_block,
-    tec_hebb_block, tec_gain_map_block;
+extern const TecBlockType tec_ridge_block, tec_gate_block, tec_shift_block, tec_normalise_block,
+    tec_peaks_block, tec_centre_of_mass_block, tec_memory_trace_block, tec_hebb_block,
+    tec_gain_map_block;
 
 static const TecLowering LOWERINGS[] = {
     {"sum_over", TEC_LOWER_KERNEL, TEC_SIGNAL, .when = "sum_over", .bare = "axes"},

@@ -66,6 +66,7 @@ static bool add_gaussians(const TecBlock *block, const Config *config, TecKernel
     for (size_t axis = 0; axis < TEC_MOST_AXES; axis++)
       reach[axis] = config->cutoff * (space->rank == 1 ? widest : sigma[axis]);
     if (amplitude == 0) continue;
+    if (!tec_check_reach(block, "gaussians", reach)) return false;
     TEC_APPEND(arena, *terms,
                tec_gaussian_term(arena, space, amplitude, sigma, reach, config->normalised));
   }
@@ -110,6 +111,12 @@ static void check(TecBlock *block) {
   TecKernelTerms terms = {0};
   if (!tec_inherit_space(block) || !add_gaussians(block, config, &terms) ||
       (config->weights && !add_weights(block, config, &terms))) {
+    return;
+  }
+  TecExtent extent = tec_kernel_extent(terms);
+  if (config->method == TEC_DIRECTLY &&
+      extent.count[0] * extent.count[1] * extent.count[2] > TEC_MOST_WEIGHTS) {
+    tec_block_error(block, "method", "this kernel has over 2^22 weights, the limit for `direct`");
     return;
   }
   config->plan = tec_plan_convolution(tec_block_arena(block), &config->placement.space, terms,

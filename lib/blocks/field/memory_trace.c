@@ -6,17 +6,21 @@
 #include <string.h>
 
 #include "blocks/field/amari.h"
+#include "blocks/field/family.h"
+#include "tectum/neighbours.h"
 
 enum { IN, GATE };
 enum { LINEAR, BUILD_DECAY };
 
 typedef struct {
+  TecPlacement placement;
   int rule;
   double tau, build, decay, threshold;
   bool gated;
-  const TecExpr *initial;
+  const TecExpr *initial, *sigma;
   TecShape size;
   const TecProgram *start;
+  TecConvolutionPlan smoothing;
 } Config;
 
 static const TecParam PARAMS[] = {
@@ -34,7 +38,10 @@ static const TecParam PARAMS[] = {
     TEC_PARAM(Config, decay, TEC_NUMBER, .range = TEC_NON_NEGATIVE, .fallback = "0.1",
               .help = "the relative rate of decay in build_decay"),
     TEC_PARAM(Config, initial, TEC_EXPRESSION, .fallback = "0", .help = "the trace at the start"),
+    TEC_PARAM(Config, sigma, TEC_EXPRESSION,
+              .help = "smooths the input with a normalised Gaussian of this width"),
     TEC_SIZE_PARAM(Config),
+    TEC_INHERITED_SPACE_PARAMS,
     {0},
 };
 
@@ -46,8 +53,23 @@ static void declare(TecBlock *block) {
   tec_set_input_shape(block, GATE, TEC_SCALAR);
 }
 
+static bool pauses(const TecBlock *block, const Config *config) {
+  return config->rule == LINEAR && config->gated && !tec_input_connected(block, GATE);
+}
+
 static void check(TecBlock *block) {
   Config *config = tec_config(block);
+  TEC_EACH(sender, tec_senders(tec_block_arena(block), block, IN)) {
+    if (tec_block_type(sender->block) != &tec_kernel_block || !pauses(block, config) ||
+        tec_given(block, "threshold")) {
+      continue;
+    }
+    tec_block_error(block, NULL,
+                    "behind a kernel, this trace cannot tell when the field has a peak; smooth "
+                    "with its `sigma` instead, connect its `gate`, or say `gated: false`");
+  }
+  if (config->sigma && tec_inherit_space(block))
+    config->smoothing = tec_plan_smoothing(block, config->sigma, "sigma", false);
   TecShape shape = tec_input_shape(block, IN);
   config->start = tec_block_array(block, config->initial, TEC_NO_VARIABLES, &shape);
   tec_pass_shape(block);
@@ -56,7 +78,9 @@ static void check(TecBlock *block) {
 typedef struct {
   const Config *config;
   const double *in, *gate;  // the gate is NULL unless it is connected
-  double *trace;
+  double *trace, *smooth;
+  TecConvolution *smoothing;  // NULL without `sigma`
+  bool pauses;
   size_t size;
   double rate;
 } Trace;
@@ -65,22 +89,22 @@ TEC_KERNEL static void learn(void *data) {
   const Trace self = *(const Trace *)data;
   const Config config = *self.config;
   double rate = self.gate ? self.rate * *self.gate : self.rate;
-  if (config.rule == BUILD_DECAY) {
-#pragma omp simd
-    for (size_t i = 0; i < self.size; i++) {
-      double f = self.in[i];
-      double m = self.trace[i];
-      self.trace[i] = m + rate * (config.build * (f - m) * f - config.decay * m * (1 - f));
-    }
-    return;
-  }
-  if (config.gated && !self.gate) {
+  if (self.pauses) {
     size_t active = 0;
     for (size_t i = 0; i < self.size; i++) active += self.in[i] > config.threshold;
     if (active == 0) return;
   }
+  if (self.smoothing) tec_convolve(self.smoothing, self.in, self.smooth);
+  const double *f = self.smoothing ? self.smooth : self.in;
+  double *m = self.trace;
+  if (config.rule == LINEAR) {
 #pragma omp simd
-  for (size_t i = 0; i < self.size; i++) self.trace[i] += rate * (self.in[i] - self.trace[i]);
+    for (size_t i = 0; i < self.size; i++) m[i] += rate * (f[i] - m[i]);
+  } else {
+#pragma omp simd
+    for (size_t i = 0; i < self.size; i++)
+      m[i] += rate * (config.build * (f[i] - m[i]) * f[i] - config.decay * m[i] * (1 - f[i]));
+  }
 }
 
 static void build(TecInstance *instance) {
@@ -91,8 +115,13 @@ static void build(TecInstance *instance) {
                   tec_input(instance, IN),
                   tec_input_connected(block, GATE) ? tec_input(instance, GATE) : NULL,
                   tec_output(instance, 0),
-                  tec_output_size(block, 0),
-                  tec_dt(block) / config->tau};
+                  .pauses = pauses(block, config),
+                  .size = tec_output_size(block, 0),
+                  .rate = tec_dt(block) / config->tau};
+  if (config->sigma) {
+    self->smoothing = tec_convolution_new(instance, &config->smoothing);
+    self->smooth = tec_doubles(instance, self->size);
+  }
   memcpy(self->trace, tec_evaluate(instance, config->start, "initial", NULL),
          self->size * sizeof(double));
   tec_on(instance, TEC_LEARN, learn, self);

@@ -23,30 +23,63 @@ static TecNeighbours next_blocks(TecArena *arena, const TecBlock *block, bool up
   return all;
 }
 
-// Breadth first, so that the nearest wins. Upstream it follows only patterns of the same shape.
-static const TecSpace *search(const TecBlock *start, const TecShape *shape, bool upstream) {
-  g_autoptr(TecArena) arena = tec_arena_new();
+static const TecSpace *space_of(TecNeighbour neighbour) {
+  return tec_config(neighbour.block);
+}
+
+// Breadth first, so that the nearest comes first. Upstream it follows only patterns of the same
+// shape.
+static TecNeighbours search(TecArena *arena, const TecBlock *start, const TecShape *shape,
+                            bool upstream, size_t most) {
   g_autoptr(GHashTable) seen = g_hash_table_new(NULL, NULL);
   TecNeighbours queue = next_blocks(arena, start, upstream);
-  for (size_t i = 0; i < queue.count; i++) {
+  TecNeighbours found = {0};
+  for (size_t i = 0; i < queue.count && found.count < most; i++) {
     TecNeighbour at = queue.items[i];
     if (upstream && !(shape && tec_shape_equal(at.shape, *shape))) continue;
     if (!g_hash_table_add(seen, (void *)at.block)) continue;
     if (defines_space(at.block)) {
-      const TecSpace *space = tec_config(at.block);
+      const TecSpace *space = space_of(at);
       if (space->rank > 0 && (!shape || tec_shape_equal(tec_space_shape(space), *shape)))
-        return space;
+        TEC_APPEND(arena, found, at);
     } else if (tec_block_type(at.block) != &tec_node_block) {
       TEC_EACH(next, next_blocks(arena, at.block, upstream)) TEC_APPEND(arena, queue, *next);
     }
   }
-  return NULL;
+  return found;
 }
 
 const TecSpace *tec_nearest_space(const TecBlock *block, const TecShape *shape) {
-  const TecSpace *space =
-      tec_block_type(block) == &tec_bump_block ? NULL : search(block, shape, true);
-  return space ? space : search(block, shape, false);
+  g_autoptr(TecArena) arena = tec_arena_new();
+  TecNeighbours found = search(arena, block, shape, true, 1);
+  if (found.count == 0) found = search(arena, block, shape, false, 1);
+  return found.count > 0 ? space_of(found.items[0]) : NULL;
+}
+
+// The parameter that the block leaves open although the two spaces differ in it, or NULL.
+static const char *open_difference(const TecPlacement *own, const TecSpace *a, const TecSpace *b) {
+  for (size_t axis = 0; axis < TEC_MOST_AXES; axis++) {
+    if (!own->circular && a->circular[axis] != b->circular[axis]) return "circular";
+    if (!own->spacing && a->spacing[axis] != b->spacing[axis]) return "spacing";
+    if (!own->origin && a->origin[axis] != b->origin[axis]) return "origin";
+  }
+  return NULL;
+}
+
+const TecSpace *tec_receiving_space(const TecBlock *block, const TecShape *shape) {
+  g_autoptr(TecArena) arena = tec_arena_new();
+  TecNeighbours found = search(arena, block, shape, false, SIZE_MAX);
+  const TecSpace *nearest = found.count > 0 ? space_of(found.items[0]) : NULL;
+  TEC_EACH(other, found) {
+    if (!tec_shape_equal(tec_space_shape(nearest), tec_space_shape(space_of(*other)))) continue;
+    const char *key = open_difference(tec_config(block), nearest, space_of(*other));
+    if (!key) continue;
+    tec_block_error(block, NULL, "`%s` feeds `%s` and `%s`, which differ in `%s`; give it its own",
+                    tec_block_path(block), tec_block_path(found.items[0].block),
+                    tec_block_path(other->block), key);
+    break;
+  }
+  return nearest;
 }
 
 TecShape tec_space_shape(const TecSpace *space) {

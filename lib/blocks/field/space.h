@@ -32,9 +32,11 @@ typedef struct {
                 .help = "the position of the first site; " usual "0")
 #define TEC_INHERITED_SPACE_PARAMS TEC_SPACE_PARAMS("by default as in the nearest field, else ")
 
-// The space of the nearest field of this shape that feeds the main input, or failing that, which
+// The space of the nearest field of this shape that feeds the block, or failing that, which
 // the block feeds. NULL if there is none. A NULL `shape` matches any.
 const TecSpace *tec_nearest_space(const TecBlock *block, const TecShape *shape);
+// The same, but only among those that the block feeds. It is an error if they disagree.
+const TecSpace *tec_receiving_space(const TecBlock *block, const TecShape *shape);
 // Sets the block's space from its own parameters, and the rest from `inherited`, which may be NULL.
 bool tec_settle_space(TecBlock *block, TecShape shape, const TecSpace *inherited);
 // The same, for the shape of the main input and the nearest field.

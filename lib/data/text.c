@@ -1,10 +1,12 @@
 #include "data/text.h"
 
+#include <float.h>
 #include <glib.h>
 #include <math.h>
 #include <string.h>
 
-enum { LONGEST_NUMBER = 400, LONGEST_QUOTE = 40, EXACT_DIGITS = 15, EXACT_POWERS = 23 };
+enum { LONGEST_NUMBER = 400, LONGEST_QUOTE = 40 };
+enum { EXACT_DIGITS = 15, WORD_DIGITS = 19, EXACT_POWERS = 23 };
 
 bool tec_note_problem(TecArena *arena, TecProblem *problem, TecPlace place, const char *format,
                       ...) {
@@ -100,12 +102,25 @@ static double convert_long_number(TecSpan text) {
   return g_ascii_strtod(copy, NULL);
 }
 
-// Digits and a power of ten that doubles hold exactly give the right result in one rounding
-// (Clinger 1990), several times faster than strtod.
-static bool read_number(TecCell *cell) {
+// Digits and a power of ten that are exact as doubles give the right result in one rounding
+// (Clinger 1990), several times faster than strtod. Longer ones are exact as long doubles, whose
+// result rounds rightly unless it lies next to the midpoint of two doubles.
+static bool convert_quickly(uint64_t digits, size_t count, int64_t power, double *size) {
   static const double POWERS[EXACT_POWERS] = {1e0,  1e1,  1e2,  1e3,  1e4,  1e5,  1e6,  1e7,
                                               1e8,  1e9,  1e10, 1e11, 1e12, 1e13, 1e14, 1e15,
                                               1e16, 1e17, 1e18, 1e19, 1e20, 1e21, 1e22};
+  if (count > WORD_DIGITS || ABS(power) >= EXACT_POWERS) return false;
+  double scale = POWERS[ABS(power)];
+  if (count <= EXACT_DIGITS) {
+    *size = power < 0 ? (double)digits / scale : (double)digits * scale;
+    return true;
+  }
+  long double wide = power < 0 ? (long double)digits / scale : (long double)digits * scale;
+  *size = (double)(wide * (1 - 2 * LDBL_EPSILON));
+  return *size == (double)(wide * (1 + 2 * LDBL_EPSILON));
+}
+
+static bool read_number(TecCell *cell) {
   const char *at = cell->text.start;
   const char *end = cell->text.end;
   bool is_typeset = end - at > 3 && memcmp(at, "−", 3) == 0;
@@ -130,11 +145,8 @@ static bool read_number(TecCell *cell) {
   int64_t power = exponent_digits > 4 ? EXACT_POWERS
                                       : (int64_t)exponent * (shrinks ? -1 : 1) - (int64_t)decimals;
   double size = 0;
-  if (whole + decimals > EXACT_DIGITS || ABS(power) >= EXACT_POWERS) {
+  if (!convert_quickly(digits, whole + decimals, power, &size))
     size = convert_long_number((TecSpan){start, end});
-  } else {
-    size = power < 0 ? (double)digits / POWERS[-power] : (double)digits * POWERS[power];
-  }
   cell->value = is_negative ? -size : size;
   return true;
 }

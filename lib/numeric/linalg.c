@@ -30,6 +30,11 @@ void tec_product_transposed(double *out, const double *a, const double *b, size_
               (int)inner, b, (int)inner, 0, out, (int)columns);
 }
 
+void tec_row_products(double *out, const double *a, size_t rows, size_t columns) {
+  cblas_dsyrk(CblasRowMajor, CblasUpper, CblasNoTrans, (int)rows, (int)columns, 1, a, (int)columns,
+              0, out, (int)rows);
+}
+
 void tec_gram_add(double *gram, size_t size, const double *rows, size_t count, size_t stride) {
   cblas_dsyrk(CblasRowMajor, CblasUpper, CblasTrans, (int)size, (int)count, 1, rows, (int)stride, 1,
               gram, (int)size);
@@ -61,11 +66,23 @@ bool tec_symmetric_eigen(double *matrix, size_t size, double *eigenvalues) {
   return work && status == 0;
 }
 
-bool tec_solve_positive(double *gram, size_t size, double *rows, size_t count) {
-  // LAPACK reads by columns, so our upper triangle is its lower one and our rows its columns.
+// LAPACK reads by columns, so our upper triangle is its lower one and our rows its columns.
+bool tec_factor_positive(double *gram, size_t size) {
+  lapack_int order = (lapack_int)size;
+  lapack_int status = 0;
+  LAPACK_dpotrf("L", &order, gram, &order, &status);
+  return status == 0;
+}
+
+void tec_solve_factored(const double *factor, size_t size, double *rows, size_t count) {
   lapack_int order = (lapack_int)size;
   lapack_int sides = (lapack_int)count;
   lapack_int status = 0;
-  LAPACK_dposv("L", &order, &sides, gram, &order, rows, &order, &status);
-  return status == 0;
+  LAPACK_dpotrs("L", &order, &sides, factor, &order, rows, &order, &status);
+}
+
+bool tec_solve_positive(double *gram, size_t size, double *rows, size_t count) {
+  if (!tec_factor_positive(gram, size)) return false;
+  tec_solve_factored(gram, size, rows, count);
+  return true;
 }

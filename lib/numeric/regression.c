@@ -2,6 +2,7 @@
 
 #include <glib.h>
 #include <math.h>
+#include <string.h>
 
 #include "numeric/linalg.h"
 #include "numeric/vector.h"
@@ -42,37 +43,61 @@ static void centre(const Centred *self) {
   }
 }
 
-// The kept rows and then the rows of `cross`, in the basis of eigenvectors.
+// The kept rows and `cross`, in the basis of `rank` eigenvectors of the moments.
 typedef struct {
+  size_t rank;
   double *eigenvalues, *rows, *cross;
   double *inverse, *shrunk;  // room for one row each
 } Rotated;
 
-static bool rotate(const Centred *self, Rotated *rotated) {
+static double centred_target(const Centred *self, size_t row, size_t output) {
+  return self->given->rows[row * self->width + self->size + output] - self->means[self->size + output];
+}
+
+static bool rotate_by_features(const Centred *self, const double *rows, double *vectors,
+                               const Rotated *rotated) {
+  size_t size = self->size;
+  memcpy(vectors, self->moments, size * size * sizeof *vectors);
+  if (!tec_symmetric_eigen(vectors, size, rotated->eigenvalues)) return false;
+  tec_product_transposed(rotated->rows, rows, vectors, self->given->row_count, size, size);
+  tec_product_transposed(rotated->cross, self->cross, vectors, self->given->outputs, size, size);
+  return true;
+}
+
+// X X^T = U L U^T has the eigenvalues of X^T X, and the rotated rows are those of U sqrt(L).
+static bool rotate_by_samples(const Centred *self, const double *rows, double *vectors,
+                              const Rotated *rotated) {
+  size_t count = rotated->rank;
+  tec_row_products(vectors, rows, count, self->size);
+  if (!tec_symmetric_eigen(vectors, count, rotated->eigenvalues)) return false;
+  for (size_t row = 0; row < count; row++) {
+    double *x = rotated->rows + row * count;
+    for (size_t i = 0; i < count; i++)
+      x[i] = vectors[i * count + row] * sqrt(fmax(0, rotated->eigenvalues[i]));
+    for (size_t k = 0; k < self->given->outputs; k++)
+      tec_add_scaled(rotated->cross + k * count, centred_target(self, row, k), x, count);
+  }
+  return true;
+}
+
+static bool rotate(const Centred *self, const Rotated *rotated) {
   const TecRegression *given = self->given;
   size_t size = self->size;
-  size_t count = given->row_count + given->outputs;
-  g_autofree double *vectors = g_try_new(double, (size + count) * size);
-  if (!vectors) return false;
-  double *rows = vectors + size * size;
-  for (size_t i = 0; i < size * size; i++) vectors[i] = self->moments[i];
+  g_autofree double *rows = g_try_new(double, given->row_count *size + rotated->rank * rotated->rank);
+  if (!rows) return false;
   for (size_t row = 0; row < given->row_count; row++) {
     for (size_t i = 0; i < size; i++)
-      rows[row * size + i] =
-          (given->rows[row * self->width + i] - self->means[i]) * self->scales[i];
+      rows[row * size + i] = (given->rows[row * self->width + i] - self->means[i]) * self->scales[i];
   }
-  for (size_t i = 0; i < given->outputs * size; i++)
-    rows[given->row_count * size + i] = self->cross[i];
-  if (!tec_symmetric_eigen(vectors, size, rotated->eigenvalues)) return false;
-  tec_product_transposed(rotated->rows, rows, vectors, count, size, size);
-  return true;
+  return (rotated->rank < size ? rotate_by_samples : rotate_by_features)(
+      self, rows, rows + given->row_count * size, rotated);
 }
 
 // A sample that is left out has the residual r / (1 - h), where r is its residual in the full fit
 // and h its leverage (Allen 1974).
 static double left_out_error(const Centred *self, const Rotated *rotated, double penalty) {
   const TecRegression *given = self->given;
-  size_t size = self->size;
+  size_t size = rotated->rank;
   for (size_t i = 0; i < size; i++)
     rotated->inverse[i] = 1 / (fmax(0, rotated->eigenvalues[i]) + penalty);
   double total = 0;
@@ -81,7 +106,7 @@ static double left_out_error(const Centred *self, const Rotated *rotated, double
     for (size_t i = 0; i < size; i++) rotated->shrunk[i] = x[i] * rotated->inverse[i];
     double room = 1 - (given->has_bias ? 1 / self->count : 0) - tec_dot(x, rotated->shrunk, size);
     for (size_t k = 0; k < given->outputs; k++) {
-      double residual = given->rows[row * self->width + size + k] - self->means[size + k] -
+      double residual = centred_target(self, row, k) -
                         tec_dot(rotated->cross + k * size, rotated->shrunk, size);
       total += (residual / room) * (residual / room);
     }
@@ -91,10 +116,10 @@ static double left_out_error(const Centred *self, const Rotated *rotated, double
 
 static bool choose_penalty(const Centred *self, double unit, double *chosen) {
   const TecRegression *given = self->given;
-  size_t size = self->size;
-  g_autofree double *memory = g_try_new(double, (3 + given->row_count + given->outputs) * size);
+  size_t size = (double)given->row_count == self->count ? MIN(self->size, given->row_count) : self->size;
+  g_autofree double *memory = g_try_new0(double, (3 + given->row_count + given->outputs) * size);
   if (!memory) return false;
-  Rotated rotated = {memory, memory + 3 * size, memory + (3 + given->row_count) * size,
+  Rotated rotated = {size, memory, memory + 3 * size, memory + (3 + given->row_count) * size,
                      memory + size, memory + 2 * size};
   if (!rotate(self, &rotated)) return false;
   double trace = tec_sum(rotated.eigenvalues, size);

@@ -1,4 +1,4 @@
-// The standard modules of spiking ensembles compute what they are named for.
+// Networks of ensembles, above all the standard modules, compute what they are named for.
 #include <math.h>
 
 #include "support/harness.h"
@@ -58,6 +58,23 @@ static void an_integrator_holds_what_it_has_summed(void) {
   assert_close(settled(result, "out", 1), -0.3, 0.08);
 }
 
+// Few outputs of many neurons are fitted iteratively, and many outputs directly.
+static void both_ways_to_fit_decoders_agree(void) {
+  for (int dimensions = 1; dimensions <= 2; dimensions++) {
+    g_autoptr(Result) result = run_spec(
+        "run: {dt: 1 ms, duration: 50 ms}\n"
+        "blocks: {x: {type: source, value: 20*t - 0.5, size: %d},\n"
+        "  a: {type: ensemble, neurons: 900*%d, dimensions: %d, eval_points: 1500}}\n"
+        "connections: [{from: x, to: a}]\n"
+        "probes: {few: {from: a, function: '[x[0]^2, 0, sin(3*x[0])]'},\n"
+        "  many: {from: a, function: 'concat(x[0]^2, 0, sin(3*x[0]), ones(20))'}}\n"
+        "metrics: {gap: {type: rmse, of: few, against: 'many[:3]'}}",
+        dimensions, dimensions, dimensions);
+    g_assert_cmpfloat(metric(result, "gap"), >, 0);
+    g_assert_cmpfloat(metric(result, "gap"), <, 1e-5);
+  }
+}
+
 static double entry(const json_t *run, const char *key, size_t index) {
   return json_number_value(
       json_array_get(json_object_get(json_object_get(run, "expected"), key), index));
@@ -109,6 +126,7 @@ int main(int argc, char **argv) {
   ADD_TEST(a_product_multiplies_each_element);
   ADD_TEST(convolution_binds_and_unbinds);
   ADD_TEST(an_integrator_holds_what_it_has_summed);
+  ADD_TEST(both_ways_to_fit_decoders_agree);
   ADD_TEST(action_selection_matches_nengo);
   return g_test_run();
 }

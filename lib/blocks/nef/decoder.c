@@ -1,17 +1,13 @@
-// Reads a function of the represented vector from the activity: out = D a. With rates A and
-// targets Y at m points, ridge regression gives (A^T A + m sigma^2 I) D^T = A^T Y, where
-// sigma = regularisation * max A.
-#include <glib.h>
+// Reads a function of the represented vector from the activity: out = D a.
 #include <math.h>
 #include <string.h>
 
+#include "blocks/nef/fit.h"
 #include "blocks/signal/matrix.h"
-#include "numeric/gram.h"
 #include "numeric/linalg.h"
 #include "numeric/vector.h"
 
 enum { OUT, WEIGHTS };
-enum { ROWS_AT_ONCE = 256 };
 
 typedef struct {
   double regularisation;
@@ -120,39 +116,14 @@ static const double *tabulate(TecInstance *instance, const double *points, size_
   return any ? targets : NULL;
 }
 
-TEC_KERNEL static void keep_peaks(double *peaks, const double *rates, size_t rows, size_t stride) {
-  for (size_t row = 0; row < rows; row++) {
-#pragma omp simd
-    for (size_t i = 0; i < stride; i++) peaks[i] = tec_max(peaks[i], rates[row * stride + i]);
-  }
-}
-
 static void fit(TecInstance *instance, TecPopulation *population, double *decoders) {
   const Config *config = tec_params(instance);
   size_t count = 0;
   const double *points = population->points(population, &count);
   const double *targets = tabulate(instance, points, count, population->dimensions);
   if (!targets) return;
-  size_t neurons = population->neurons;
-  size_t stride = tec_padded(neurons);
-  double *peaks = tec_doubles(instance, neurons);
-  double *rates = tec_scratch(instance, (ROWS_AT_ONCE + neurons) * stride);
-  double *gram = memset(rates + ROWS_AT_ONCE * stride, 0, neurons * neurons * sizeof(double));
-  for (size_t first = 0; first < count; first += ROWS_AT_ONCE) {
-    size_t rows = MIN(count - first, ROWS_AT_ONCE);
-    population->rates(population, points + first * population->dimensions, rows, rates);
-    keep_peaks(peaks, rates, rows, stride);
-    tec_padded_gram_add(gram, neurons, rates, rows);
-    for (size_t row = 0; row < rows; row++) {
-      tec_add_outer(decoders, config->decoded, neurons, neurons, 1,
-                    targets + (first + row) * config->decoded, rates + row * stride);
-    }
-  }
-  double sigma = 0;
-  for (size_t i = 0; i < neurons; i++)
-    sigma = tec_max(sigma, config->solver.regularisation * peaks[i]);
-  for (size_t i = 0; i < neurons; i++) gram[i * neurons + i] += (double)count * sigma * sigma;
-  if (!tec_solve_positive(gram, neurons, decoders, config->decoded)) {
+  TecDecoderFit problem = {instance, population, points, targets, count, config->decoded, config->solver.regularisation};
+  if (!tec_fit_decoders_iteratively(&problem, decoders) && !tec_fit_decoders(&problem, decoders)) {
     tec_fail(instance,
              "no decoders fit: no neuron fires at the evaluation points, or `solver` has too "
              "little regularisation");

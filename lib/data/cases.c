@@ -12,7 +12,7 @@
 // If at most one row in this many has another length, those are taken for mistakes.
 enum { ROWS_PER_MISTAKE = 4 };
 
-const char *tec_label_of(TecArena *arena, const TecCell *cell) {
+const char *tec_label_of(TecArena *arena, const TecTextCell *cell) {
   if (cell->kind == TEC_CELL_NUMBER)
     return tec_format(arena, "%s", tec_number_text(cell->value + 0.0).text);
   g_autofree char *valid = g_utf8_make_valid(cell->text.start, cell->text.end - cell->text.start);
@@ -26,7 +26,7 @@ char *tec_loose_label(const char *label) {
 }
 
 // One word could be a mistake, so two rows are asked.
-static bool ends_in_words(TecRows *rows) {
+static bool ends_in_words(TecRowReader *rows) {
   TecLines start = rows->lines;
   bool are_words = true;
   for (size_t i = 0; i < 2 && are_words && tec_rows_next(rows); i++)
@@ -35,7 +35,7 @@ static bool ends_in_words(TecRows *rows) {
   return are_words;
 }
 
-static size_t find_label_column(TecRows *rows, const char *name) {
+static size_t find_label_column(TecRowReader *rows, const char *name) {
   static const char *const TITLES[] = {"label", "class", "target", NULL};
   if (name) {
     size_t column = tec_find_column(rows->arena, rows->header, rows->width, name, rows->problem);
@@ -50,12 +50,12 @@ static size_t find_label_column(TecRows *rows, const char *name) {
 }
 
 // Shorter series end in NaN, or in UCR's own layout also just end.
-static bool add_row(TecRows *rows, size_t label, bool may_end_early, TecCases *set) {
+static bool add_row(TecRowReader *rows, size_t label, bool may_end_early, TecCases *set) {
   TecArena *arena = rows->arena;
   size_t first = tec_rows_are_numbered(rows);
   size_t end = may_end_early ? rows->filled : rows->width;
   while (end > first && (end - 1 == label || rows->cells[end - 1].kind == TEC_CELL_MISSING)) end--;
-  const TecCell *name = &rows->cells[label];
+  const TecTextCell *name = &rows->cells[label];
   if (name->kind == TEC_CELL_EMPTY || end == first) {
     return tec_note_problem(arena, rows->problem, tec_rows_place(rows, label), "this row has no %s",
                             end == first ? "values beside its label" : "label");
@@ -77,7 +77,7 @@ static bool add_row(TecRows *rows, size_t label, bool may_end_early, TecCases *s
 }
 
 static void parse_rows(TecArena *arena, const TecSource *source, const char *name, TecCases *set) {
-  g_auto(TecRows) rows;
+  g_auto(TecRowReader) rows;
   if (!tec_rows_open(arena, source, &rows, &set->problem)) return;
   size_t label = find_label_column(&rows, name);
   if (label == SIZE_MAX || !tec_rows_next(&rows)) return;
@@ -110,7 +110,7 @@ static void parse_npy(TecArena *arena, const TecSource *source, const char *name
   set->problem.place = place;
   for (size_t i = 0; i < shape.axes[0] && !set->problem.message; i++) {
     double *row = values + i * width;
-    TecCell cell = {.kind = TEC_CELL_NUMBER, .value = row[label]};
+    TecTextCell cell = {.kind = TEC_CELL_NUMBER, .value = row[label]};
     memmove(row + label, row + label + 1, (width - 1 - label) * sizeof *row);
     size_t length = width - 1;
     while (length > 1 && isnan(row[length - 1])) length--;
@@ -165,7 +165,7 @@ const TecCases *tec_read_cases(const TecSource *source, const char *label,
 }
 
 static double label_rank(const char *label) {
-  TecCell cell = tec_read_cell((TecSpan){label, label + strlen(label)});
+  TecTextCell cell = tec_read_cell((TecSpan){label, label + strlen(label)});
   return cell.kind == TEC_CELL_NUMBER ? cell.value : (double)INFINITY;
 }
 

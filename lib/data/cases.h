@@ -28,6 +28,6 @@ char *tec_loose_label(const char *label);
 TecNames tec_list_classes(TecArena *arena, TecCaseList cases);
 
 // For the readers of each format.
-const char *tec_label_of(TecArena *arena, const TecCell *cell);
+const char *tec_label_of(TecArena *arena, const TecTextCell *cell);
 bool tec_is_ts(TecLines lines);
 void tec_parse_ts(TecArena *arena, TecLines lines, TecCases *set);

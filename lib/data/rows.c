@@ -9,22 +9,23 @@ static size_t span_length(TecSpan span) {
   return (size_t)(span.end - span.start);
 }
 
-static void add_cell(TecRows *rows, TecSpan text) {
-  if (rows->count == rows->cell_room.count) TEC_APPEND(rows->arena, rows->cell_room, (TecCell){0});
-  TecCell *cell = &rows->cell_room.items[rows->count++];
+static void add_cell(TecRowReader *rows, TecSpan text) {
+  if (rows->count == rows->cell_room.count)
+    TEC_APPEND(rows->arena, rows->cell_room, (TecTextCell){0});
+  TecTextCell *cell = &rows->cell_room.items[rows->count++];
   *cell = tec_read_cell(text);
   if (cell->kind != TEC_CELL_EMPTY) rows->filled = rows->count;
 }
 
 static void add_unquoted_cell(void *text, size_t length, void *data) {
-  TecRows *rows = data;
+  TecRowReader *rows = data;
   if (length) memcpy(rows->text_end, text, length);
   rows->text_end += length;
   if (length || rows->separator != ' ')
     add_cell(rows, (TecSpan){rows->text_end - length, rows->text_end});
 }
 
-static void split_quoted(TecRows *rows, TecSpan line) {
+static void split_quoted(TecRowReader *rows, TecSpan line) {
   size_t length = span_length(line);
   if (length > rows->text_capacity) {
     rows->text_capacity = 2 * length;
@@ -37,7 +38,7 @@ static void split_quoted(TecRows *rows, TecSpan line) {
 }
 
 // Lines without quotes, which are nearly all, are read in place.
-static void split(TecRows *rows) {
+static void split(TecRowReader *rows) {
   TecSpan rest = rows->lines.line;
   rows->count = rows->filled = 0;
   if (memchr(rest.start, '"', span_length(rest))) {
@@ -51,7 +52,7 @@ static void split(TecRows *rows) {
   rows->cells = rows->cell_room.items;
 }
 
-static bool next_row(TecRows *rows) {
+static bool next_row(TecRowReader *rows) {
   while (tec_lines_next(&rows->lines)) {
     split(rows);
     if (rows->filled > 0) return true;
@@ -59,14 +60,14 @@ static bool next_row(TecRows *rows) {
   return false;
 }
 
-static size_t count_cells(const TecRows *rows, TecCellKind kind) {
+static size_t count_cells(const TecRowReader *rows, TecTextKind kind) {
   size_t count = 0;
   for (size_t i = 0; i < rows->filled; i++) count += rows->cells[i].kind == kind;
   return count;
 }
 
 // Lines that yield numbers, then (to tell `1,5;2,5` from `1,5,2,5`) nothing else, then the most.
-static int64_t score_separator(TecRows *rows, TecLines start, char separator) {
+static int64_t score_separator(TecRowReader *rows, TecLines start, char separator) {
   enum { PURE = 300, MIXED = 200, MOST_COUNTED = 9 };
   rows->lines = start;
   rows->separator = separator;
@@ -81,7 +82,7 @@ static int64_t score_separator(TecRows *rows, TecLines start, char separator) {
 }
 
 // Lines such as `1,5` are two whole numbers, or one with a decimal comma.
-static bool choose_meaning_of_comma(TecRows *rows, TecLines start) {
+static bool choose_meaning_of_comma(TecRowReader *rows, TecLines start) {
   rows->lines = start;
   rows->separator = ',';
   size_t pairs = 0, names = 0;
@@ -109,7 +110,7 @@ static bool choose_meaning_of_comma(TecRows *rows, TecLines start) {
                           "header row with two names, or with one");
 }
 
-static bool choose_separator(TecRows *rows, TecLines start) {
+static bool choose_separator(TecRowReader *rows, TecLines start) {
   int64_t best = -1;
   char chosen = 0;
   for (const char *separator = "\t;, |"; *separator; separator++) {
@@ -126,7 +127,7 @@ static bool choose_separator(TecRows *rows, TecLines start) {
 }
 
 // Measures the rows that hold numbers, by majority (Boyer and Moore 1981).
-static bool measure_rows(TecRows *rows, TecLines start, size_t *numbers, bool *has_fractions) {
+static bool measure_rows(TecRowReader *rows, TecLines start, size_t *numbers, bool *has_fractions) {
   size_t lead = 0;
   rows->lines = start;
   for (size_t i = 0; i < SAMPLE_ROWS && next_row(rows); i++) {
@@ -141,11 +142,11 @@ static bool measure_rows(TecRows *rows, TecLines start, size_t *numbers, bool *h
 }
 
 // Headers may name their columns 0, 1, 2, ... after, perhaps, some words.
-static bool counts_upward(const TecRows *rows, bool has_fractions) {
+static bool counts_upward(const TecRowReader *rows, bool has_fractions) {
   size_t numbers = 0;
   double last = 0;
   for (size_t i = 0; i < rows->filled; i++) {
-    const TecCell *cell = &rows->cells[i];
+    const TecTextCell *cell = &rows->cells[i];
     if (cell->kind != TEC_CELL_NUMBER) continue;
     if (cell->mark || (numbers++ ? cell->value != last + 1 : cell->value != 0 && cell->value != 1))
       return false;
@@ -155,7 +156,7 @@ static bool counts_upward(const TecRows *rows, bool has_fractions) {
          (numbers >= TELLING_COLUMNS || (numbers > 1 && rows->cells->kind == TEC_CELL_EMPTY));
 }
 
-static bool precedes_data(const TecRows *rows, size_t usual_numbers, bool has_fractions) {
+static bool precedes_data(const TecRowReader *rows, size_t usual_numbers, bool has_fractions) {
   size_t numbers = count_cells(rows, TEC_CELL_NUMBER);
   size_t words = count_cells(rows, TEC_CELL_TEXT);
   TecSpan first = rows->cells->text;
@@ -167,8 +168,9 @@ static bool precedes_data(const TecRows *rows, size_t usual_numbers, bool has_fr
   return (numbers == 0 && words > 0) || is_title || counts_upward(rows, has_fractions);
 }
 
-bool tec_rows_open(TecArena *arena, const TecSource *source, TecRows *rows, TecProblem *problem) {
-  *rows = (TecRows){arena, .problem = problem};
+bool tec_rows_open(TecArena *arena, const TecSource *source, TecRowReader *rows,
+                   TecProblem *problem) {
+  *rows = (TecRowReader){arena, .problem = problem};
   csv_init(&rows->parser, 0);
   TecLines start;
   if (!tec_lines_open(arena, source, &start, problem) || !choose_separator(rows, start))
@@ -202,12 +204,12 @@ bool tec_rows_open(TecArena *arena, const TecSource *source, TecRows *rows, TecP
   return true;
 }
 
-void tec_rows_close(TecRows *rows) {
+void tec_rows_close(TecRowReader *rows) {
   csv_free(&rows->parser);
   g_free(rows->text_room);
 }
 
-bool tec_rows_next(TecRows *rows) {
+bool tec_rows_next(TecRowReader *rows) {
   if (rows->problem->message) return false;
   if (next_row(rows)) return true;
   return rows->mark == ',' && rows->has_whole && !rows->has_sure_comma &&
@@ -216,14 +218,14 @@ bool tec_rows_next(TecRows *rows) {
                           "thousands separators, or with decimal points");
 }
 
-TecPlace tec_rows_place(const TecRows *rows, size_t column) {
+TecPlace tec_rows_place(const TecRowReader *rows, size_t column) {
   TecSpan line = rows->lines.line;
   const char *at = column < rows->count ? rows->cells[column].text.start : line.end;
   bool is_in_place = !memchr(line.start, '"', span_length(line));
   return tec_lines_place(&rows->lines, is_in_place ? at : line.start);
 }
 
-bool tec_rows_check_width(TecRows *rows) {
+bool tec_rows_check_width(TecRowReader *rows) {
   if (rows->count >= rows->width && rows->filled <= rows->width) return true;
   return tec_note_problem(rows->arena, rows->problem, tec_rows_place(rows, rows->width),
                           "this row has %zu value%s, but the others have %zu", rows->filled,
@@ -236,8 +238,8 @@ static bool could_group_thousands(TecSpan text) {
   return length >= 5 && length <= 7 && *digits != '0' && text.end[-4] == ',';
 }
 
-bool tec_rows_check_number(TecRows *rows, size_t column, TecProblem *problem) {
-  const TecCell *cell = &rows->cells[column];
+bool tec_rows_check_number(TecRowReader *rows, size_t column, TecProblem *problem) {
+  const TecTextCell *cell = &rows->cells[column];
   if (cell->kind != TEC_CELL_NUMBER) {
     return !problem->message && tec_note_problem(rows->arena, problem, tec_rows_place(rows, column),
                                                  "%s", tec_cell_objection(rows->arena, cell));
@@ -253,7 +255,7 @@ bool tec_rows_check_number(TecRows *rows, size_t column, TecProblem *problem) {
                           cell->mark, rows->mark);
 }
 
-bool tec_rows_are_numbered(const TecRows *rows) {
+bool tec_rows_are_numbered(const TecRowReader *rows) {
   return rows->header.count > 1 && !*rows->header.items[0];
 }
 

@@ -14,32 +14,33 @@ typedef struct {
   size_t width;    // that most rows have
   TecNames header;
   // The present row, and its length without trailing empty cells.
-  const TecCell *cells;
+  const TecTextCell *cells;
   size_t count, filled;
 
   struct csv_parser parser;
-  TEC_LIST(TecCell) cell_room;
+  TEC_LIST(TecTextCell) cell_room;
   char *text_room, *text_end;
   size_t text_capacity;
   char mark;  // the decimal mark, once a number has shown it
   bool has_whole, has_sure_comma;
   TecPlace first_comma;
-} TecRows;
+} TecRowReader;
 
 // Works out the separator and the header, and stops before the first row of data.
-bool tec_rows_open(TecArena *arena, const TecSource *source, TecRows *rows, TecProblem *problem);
-void tec_rows_close(TecRows *rows);
-G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(TecRows, tec_rows_close)
+bool tec_rows_open(TecArena *arena, const TecSource *source, TecRowReader *rows,
+                   TecProblem *problem);
+void tec_rows_close(TecRowReader *rows);
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(TecRowReader, tec_rows_close)
 
 // False at the end of the file, or after a problem.
-bool tec_rows_next(TecRows *rows);
-TecPlace tec_rows_place(const TecRows *rows, size_t column);
+bool tec_rows_next(TecRowReader *rows);
+TecPlace tec_rows_place(const TecRowReader *rows, size_t column);
 // Whether the row is `width` long; notes the problem if not.
-bool tec_rows_check_width(TecRows *rows);
+bool tec_rows_check_width(TecRowReader *rows);
 // Whether the cell is a number; notes in `problem` why not.
-bool tec_rows_check_number(TecRows *rows, size_t column, TecProblem *problem);
+bool tec_rows_check_number(TecRowReader *rows, size_t column, TecProblem *problem);
 // Whether the first column only numbers the rows, as pandas and R write it under an empty name.
-bool tec_rows_are_numbered(const TecRows *rows);
+bool tec_rows_are_numbered(const TecRowReader *rows);
 
 // The column with this name, or this position counted from 0 (or from the end, if negative).
 // SIZE_MAX after noting a problem.

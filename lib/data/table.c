@@ -6,13 +6,13 @@
 #include "data/npy.h"
 #include "data/rows.h"
 
-static bool is_summary(const TecCell *first) {
+static bool is_summary(const TecTextCell *first) {
   static const char *const WORDS[] = {"total", "totals", "sum", "mean", "average", NULL};
   return first->kind == TEC_CELL_TEXT && tec_span_is_among(first->text, WORDS);
 }
 
 static void parse_text(TecArena *arena, const TecSource *source, TecTable *table) {
-  g_auto(TecRows) rows;
+  g_auto(TecRowReader) rows;
   if (!tec_rows_open(arena, source, &rows, &table->problem)) return;
   size_t skipped = tec_rows_are_numbered(&rows);
   table->columns = rows.width - skipped;

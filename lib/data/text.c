@@ -120,7 +120,7 @@ static bool convert_quickly(uint64_t digits, size_t count, int64_t power, double
   return *size == (double)(wide * (1 + 2 * LDBL_EPSILON));
 }
 
-static bool read_number(TecCell *cell) {
+static bool read_number(TecTextCell *cell) {
   const char *at = cell->text.start;
   const char *end = cell->text.end;
   bool is_typeset = end - at > 3 && memcmp(at, "−", 3) == 0;
@@ -151,10 +151,10 @@ static bool read_number(TecCell *cell) {
   return true;
 }
 
-TecCell tec_read_cell(TecSpan text) {
+TecTextCell tec_read_cell(TecSpan text) {
   static const char *const MISSING[] = {"nan", "-nan", "na", "n/a", "#n/a", "null", "?", "-", NULL};
   static const char *const INFINITE[] = {"inf", "+inf", "-inf", "infinity", "-infinity", NULL};
-  TecCell cell = {tec_span_trim(text), .kind = TEC_CELL_EMPTY};
+  TecTextCell cell = {tec_span_trim(text), .kind = TEC_CELL_EMPTY};
   if (cell.text.start == cell.text.end) return cell;
   if (read_number(&cell)) {
     cell.kind = isfinite(cell.value) ? TEC_CELL_NUMBER : TEC_CELL_INFINITE;
@@ -166,7 +166,7 @@ TecCell tec_read_cell(TecSpan text) {
   return cell;
 }
 
-const char *tec_cell_objection(TecArena *arena, const TecCell *cell) {
+const char *tec_cell_objection(TecArena *arena, const TecTextCell *cell) {
   static const char *const FORMATS[] = {
       [TEC_CELL_EMPTY] = "a number is missing here%.*s",
       [TEC_CELL_MISSING] = "a number is missing here (`%.*s`)",

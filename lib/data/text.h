@@ -48,15 +48,15 @@ typedef enum {
   TEC_CELL_MISSING,  // NaN, NA, ? and the like
   TEC_CELL_INFINITE,
   TEC_CELL_TEXT,
-} TecCellKind;
+} TecTextKind;
 
 typedef struct {
   TecSpan text;
-  TecCellKind kind;
+  TecTextKind kind;
   double value;
   char mark;  // the decimal point or comma; 0 if there is none
-} TecCell;
+} TecTextCell;
 
-TecCell tec_read_cell(TecSpan text);
+TecTextCell tec_read_cell(TecSpan text);
 // Why a cell that is no number cannot stand for one.
-const char *tec_cell_objection(TecArena *arena, const TecCell *cell);
+const char *tec_cell_objection(TecArena *arena, const TecTextCell *cell);

@@ -38,7 +38,7 @@ static bool read_header(Reader *reader) {
     if (*key.start != '@') return refuse(reader, key.start, "`@data` must come before the cases");
     if (!rest.start) continue;
     rest = tec_span_trim(rest);
-    TecCell value = tec_read_cell(tec_span_cut(&rest, ' '));
+    TecTextCell value = tec_read_cell(tec_span_cut(&rest, ' '));
     bool is_true = tec_span_is(value.text, "true");
     size_t count = value.kind == TEC_CELL_NUMBER ? (size_t)CLAMP(value.value, 0, 1e15) : 0;
     if (tec_span_is(key, "@attribute"))
@@ -63,14 +63,14 @@ static size_t count_pieces(TecSpan span, char separator) {
 // Writes the values `stride` apart, and gives their number without the NaN that pads them.
 static bool read_channel(Reader *reader, TecSpan rest, double *values, size_t stride,
                          size_t *length) {
-  TecCell gap = {.kind = TEC_CELL_NUMBER};
+  TecTextCell gap = {.kind = TEC_CELL_NUMBER};
   for (*length = 0; rest.start;) {
-    TecCell cell = tec_read_cell(tec_span_cut(&rest, ','));
+    TecTextCell cell = tec_read_cell(tec_span_cut(&rest, ','));
     if (cell.kind == TEC_CELL_MISSING && *length > 0) {
       if (gap.kind == TEC_CELL_NUMBER) gap = cell;
       continue;
     }
-    const TecCell *fault = gap.kind == TEC_CELL_NUMBER ? &cell : &gap;
+    const TecTextCell *fault = gap.kind == TEC_CELL_NUMBER ? &cell : &gap;
     if (fault->kind != TEC_CELL_NUMBER)
       return refuse(reader, fault->text.start, tec_cell_objection(reader->arena, fault));
     values[(*length)++ * stride] = cell.value;
@@ -113,7 +113,7 @@ static bool read_case(Reader *reader) {
     if (i == 0) length = found;
     if (!expect_count(reader, channel.start, found, length, UNEQUAL)) return false;
   }
-  TecCell label = tec_read_cell(rest);
+  TecTextCell label = tec_read_cell(rest);
   if (label.kind == TEC_CELL_EMPTY || count_pieces(rest, ',') > 1)
     return refuse(reader, rest.start, "a case ends with `:` and its label");
   TEC_APPEND(reader->arena, set->cases,

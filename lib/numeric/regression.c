@@ -51,7 +51,8 @@ typedef struct {
 } Rotated;
 
 static double centred_target(const Centred *self, size_t row, size_t output) {
-  return self->given->rows[row * self->width + self->size + output] - self->means[self->size + output];
+  return self->given->rows[row * self->width + self->size + output] -
+         self->means[self->size + output];
 }
 
 static bool rotate_by_features(const Centred *self, const double *rows, double *vectors,
@@ -83,11 +84,13 @@ static bool rotate_by_samples(const Centred *self, const double *rows, double *v
 static bool rotate(const Centred *self, const Rotated *rotated) {
   const TecRegression *given = self->given;
   size_t size = self->size;
-  g_autofree double *rows = g_try_new(double, given->row_count *size + rotated->rank * rotated->rank);
+  g_autofree double *rows =
+      g_try_new(double, given->row_count *size + rotated->rank * rotated->rank);
   if (!rows) return false;
   for (size_t row = 0; row < given->row_count; row++) {
     for (size_t i = 0; i < size; i++)
-      rows[row * size + i] = (given->rows[row * self->width + i] - self->means[i]) * self->scales[i];
+      rows[row * size + i] =
+          (given->rows[row * self->width + i] - self->means[i]) * self->scales[i];
   }
   return (rotated->rank < size ? rotate_by_samples : rotate_by_features)(
       self, rows, rows + given->row_count * size, rotated);
@@ -106,8 +109,8 @@ static double left_out_error(const Centred *self, const Rotated *rotated, double
     for (size_t i = 0; i < size; i++) rotated->shrunk[i] = x[i] * rotated->inverse[i];
     double room = 1 - (given->has_bias ? 1 / self->count : 0) - tec_dot(x, rotated->shrunk, size);
     for (size_t k = 0; k < given->outputs; k++) {
-      double residual = centred_target(self, row, k) -
-                        tec_dot(rotated->cross + k * size, rotated->shrunk, size);
+      double residual =
+          centred_target(self, row, k) - tec_dot(rotated->cross + k * size, rotated->shrunk, size);
       total += (residual / room) * (residual / room);
     }
   }
@@ -116,11 +119,13 @@ static double left_out_error(const Centred *self, const Rotated *rotated, double
 
 static bool choose_penalty(const Centred *self, double unit, double *chosen) {
   const TecRegression *given = self->given;
-  size_t size = (double)given->row_count == self->count ? MIN(self->size, given->row_count) : self->size;
+  size_t size =
+      (double)given->row_count == self->count ? MIN(self->size, given->row_count) : self->size;
   g_autofree double *memory = g_try_new0(double, (3 + given->row_count + given->outputs) * size);
   if (!memory) return false;
-  Rotated rotated = {size, memory, memory + 3 * size, memory + (3 + given->row_count) * size,
-                     memory + size, memory + 2 * size};
+  Rotated rotated = {
+      size,          memory,           memory + 3 * size, memory + (3 + given->row_count) * size,
+      memory + size, memory + 2 * size};
   if (!rotate(self, &rotated)) return false;
   double trace = tec_sum(rotated.eigenvalues, size);
   double least = INFINITY;

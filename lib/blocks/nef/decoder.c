@@ -122,7 +122,8 @@ static void fit(TecInstance *instance, TecPopulation *population, double *decode
   const double *points = population->points(population, &count);
   const double *targets = tabulate(instance, points, count, population->dimensions);
   if (!targets) return;
-  TecDecoderFit problem = {instance, population, points, targets, count, config->decoded, config->solver.regularisation};
+  TecDecoderFit problem = {
+      instance, population, points, targets, count, config->decoded, config->solver.regularisation};
   if (!tec_fit_decoders_iteratively(&problem, decoders) && !tec_fit_decoders(&problem, decoders)) {
     tec_fail(instance,
              "no decoders fit: no neuron fires at the evaluation points, or `solver` has too "

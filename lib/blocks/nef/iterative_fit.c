@@ -1,6 +1,6 @@
 // Conjugate gradients on the normal equations, one system for each output. Each round computes the
-// rates afresh. Tuning curves are smooth, so the rates S at a sample of the points stand in well for
-// all: the preconditioner is the inverse of (m/s) S^T S + penalty I, by the Woodbury identity.
+// rates afresh. Tuning curves are smooth, so the rates S at a sample of the points stand in well
+// for all: the preconditioner is the inverse of (m/s) S^T S + penalty I, by the Woodbury identity.
 #include <glib.h>
 #include <string.h>
 
@@ -44,7 +44,8 @@ static bool sample_rates(const Descent *self) {
   }
   tec_row_products(self->factor, self->sampled, self->samples, self->neurons);
   for (size_t i = 0; i < self->samples; i++)
-    self->factor[i * self->samples + i] += self->penalty * (double)self->samples / (double)fit->count;
+    self->factor[i * self->samples + i] +=
+        self->penalty * (double)self->samples / (double)fit->count;
   return tec_factor_positive(self->factor, self->samples);
 }
 
@@ -55,7 +56,8 @@ static bool turn(const Descent *self, bool is_first) {
   tec_product_transposed(self->coefficients, self->residual, self->sampled, outputs, neurons,
                          self->samples);
   tec_solve_factored(self->factor, self->samples, self->coefficients, outputs);
-  tec_matrix_product(self->image, self->coefficients, self->sampled, outputs, self->samples, neurons);
+  tec_matrix_product(self->image, self->coefficients, self->sampled, outputs, self->samples,
+                     neurons);
   bool has_converged = true;
   for (size_t k = 0; k < outputs; k++) {
     const double *residual = self->residual + k * neurons;
@@ -87,7 +89,8 @@ static void multiply(const Descent *self) {
       tec_matrix_vector(decoded, self->rates, rows, neurons, self->stride,
                         self->direction + k * neurons);
       for (size_t row = 0; row < rows; row++)
-        tec_add_scaled(self->image + k * neurons, decoded[row], self->rates + row * self->stride, neurons);
+        tec_add_scaled(self->image + k * neurons, decoded[row], self->rates + row * self->stride,
+                       neurons);
     }
   }
 }

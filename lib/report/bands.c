@@ -6,7 +6,7 @@
 #include "report/plotting.h"
 #include "report/thin.h"
 
-enum { RECORD_POINTS = 240, MOST_PHASES = 16, SCALE_SAMPLES = 64 };
+enum { RECORD_POINTS = 300, MOST_PHASES = 16, SCALE_SAMPLES = 64 };
 
 typedef TEC_LIST(TecTrack) Tracks;
 
@@ -82,6 +82,7 @@ typedef struct {
   TecGrouping groups;
   size_t budget;  // for each series
   size_t failed, skipped, fewest, most;
+  TecExtent ends;             // of the tracks
   TEC_LIST(double) examples;  // from all tracks, to choose the scale by
 } Reading;
 
@@ -104,9 +105,10 @@ static bool read_group(Reading *reading, size_t name, size_t group, Tracks *trac
       if (run->error || is_spent) continue;
       TecTrack track = {0};
       if (!reading->read(plotting, reading->context, run, name, &track, &cost)) return false;
-      if (track.count > 0) TEC_APPEND(plotting->arena, *tracks, track);
-      for (size_t k = 0; track.count > 0 && tracks->count <= SCALE_SAMPLES && k < SCALE_SAMPLES;
-           k++)
+      if (track.count == 0) continue;
+      TEC_APPEND(plotting->arena, *tracks, track);
+      tec_extend(&reading->ends, track.x[track.count - 1]);
+      for (size_t k = 0; tracks->count <= SCALE_SAMPLES && k < SCALE_SAMPLES; k++)
         TEC_APPEND(plotting->arena, reading->examples,
                    track.y[k * (track.count - 1) / (SCALE_SAMPLES - 1)]);
     }
@@ -137,9 +139,13 @@ bool tec_plot_bands(const TecPlotting *plotting, TecReadTrack *read, void *conte
                               : tec_group_by_rest(plotting->subject, NULL);
   size_t count = plot->names.count * groups.names.count;
   if (!tec_check_series_count(plotting, count)) return false;
-  Reading reading = {
-      plotting,          read, context, groups, plot->budget ? plot->budget / count : SIZE_MAX,
-      .fewest = SIZE_MAX};
+  Reading reading = {plotting,
+                     read,
+                     context,
+                     groups,
+                     plot->budget ? plot->budget / count : SIZE_MAX,
+                     .fewest = SIZE_MAX,
+                     .ends = TEC_NO_EXTENT};
   Tracks tracks[TEC_STYLES] = {0};
   for (size_t i = 0; i < count; i++) {
     if (!read_group(&reading, i / groups.names.count, i % groups.names.count, &tracks[i]))
@@ -153,7 +159,11 @@ bool tec_plot_bands(const TecPlotting *plotting, TecReadTrack *read, void *conte
   bool wants_log = (is_record || plot->source == TEC_PLOT_CURVE) &&
                    tec_wants_log(reading.examples.items, reading.examples.count);
   TecAverage average = tec_choose_average(plotting, &figure->y, wants_log || figure->y.is_log);
-  figure->x.is_log = tec_is_log(plot->x_scale, figure->x.is_log);
+  // The interval of two or three runs would dwarf the curve.
+  if (!plot->average && reading.most <= 3) average = TEC_AVERAGE_RANGE;
+  // A linear axis would squeeze the searches that end early against its start.
+  figure->x.is_log =
+      tec_is_log(plot->x_scale, is_record && reading.ends.high > 20 * reading.ends.low);
   for (size_t i = 0; i < count; i++) {
     if (tracks[i].count == 0) continue;
     TecSeries series = {
@@ -184,7 +194,6 @@ static void smooth(TecArena *arena, TecTrack *track, size_t window) {
 typedef struct {
   TecCurve first;
   bool phases_differ;
-  TEC_LIST(double) trials;
 } Curves;
 
 static bool read_curve(const TecPlotting *plotting, void *context, const TecStoredRun *run,
@@ -201,9 +210,10 @@ static bool read_curve(const TecPlotting *plotting, void *context, const TecStor
     curves->phases_differ = curve.stretches.items[i].first != expected->first ||
                             strcmp(curve.stretches.items[i].phase, expected->phase) != 0;
   }
-  while (curves->trials.count < curve.values.count)
-    TEC_APPEND(plotting->arena, curves->trials, (double)curves->trials.count);
-  *track = (TecTrack){curve.values.count, curves->trials.items, curve.values.items};
+  *track =
+      (TecTrack){curve.values.count, TEC_NEW_ARRAY(plotting->arena, double, curve.values.count),
+                 curve.values.items};
+  for (size_t i = 0; i < track->count; i++) track->x[i] = (double)curve.first_trial + (double)i;
   *cost += 16 * curve.values.count;  // a row is that much slower to read than a sample
   if (plotting->plot->smooth > 1) smooth(plotting->arena, track, plotting->plot->smooth);
   return true;
@@ -234,6 +244,7 @@ bool tec_plot_curve(const TecPlotting *plotting) {
   if (curves.phases_differ || phases < 2 || phases > MOST_PHASES) return true;
   TEC_EACH(stretch, curves.first.stretches)
     TEC_APPEND(plotting->arena, figure->milestones,
-               (TecMilestone){(double)stretch->first - 0.5, stretch->phase});
+               (TecMilestone){(double)curves.first.first_trial + (double)stretch->first - 0.5,
+                              stretch->phase});
   return true;
 }

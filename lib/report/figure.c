@@ -60,6 +60,13 @@ static bool has_colour_bar(const TecFigure *figure) {
   return figure->images.count > 0;
 }
 
+// In a list: enough for the label, and for a symbol of each series.
+static double row_height(const TecFigure *figure) {
+  double series = 0;
+  TEC_EACH(each, figure->series) series += each->marks != TEC_MARK_SPECKS;
+  return MAX(LINE + 2, 9 * series);
+}
+
 // The labels decide the margins and the margins the labels, so this is repeated.
 static void fit_plot(Sheet *sheet) {
   TecCanvas *canvas = &sheet->canvas;
@@ -81,7 +88,8 @@ static void fit_plot(Sheet *sheet) {
   }
   plot->left =
       MARGIN + (*sheet->upright->label ? LINE + 3 : 0) + tec_widest_tick(sheet->upright) + TICK + 3;
-  plot->right = MAX(sheet->size.width - right, plot->left + LEAST_PLOT);
+  plot->right =
+      MAX(sheet->size.width - right, plot->left + (sideways ? 2 * LEAST_PLOT : LEAST_PLOT));
   sheet->size.width = plot->right + right;
 
   bool has_heading =
@@ -89,7 +97,7 @@ static void fit_plot(Sheet *sheet) {
   double bottom = TICK + 2 * LINE + MARGIN;
   plot->top = MARGIN + (figure->title ? LINE + 2 : 0) + lay_legend(sheet, 0, false) +
               (has_heading ? LINE - 2 : 0) + 5;
-  double least = sideways ? (LINE + 2) * (double)figure->x.categories.count : LEAST_PLOT;
+  double least = sideways ? row_height(figure) * (double)figure->x.categories.count : LEAST_PLOT;
   plot->bottom = MAX(sheet->size.height - bottom, plot->top + least);
   sheet->size.height = plot->bottom + bottom;
 }
@@ -100,7 +108,7 @@ static void trim_plot(Sheet *sheet) {
   double width = sheet->canvas.plot.right - sheet->canvas.plot.left;
   double height = sheet->canvas.plot.bottom - sheet->canvas.plot.top;
   if (figure->is_sideways) {
-    double row = 22 + 4 * (double)figure->series.count;
+    double row = row_height(figure) + 10;
     sheet->size.height -= MAX(height - row * (double)MAX(figure->x.categories.count, 2), 0);
   } else if (has_colour_bar(figure) && figure->images.items->label) {
     double aspect = (figure->x.high - figure->x.low) / (figure->y.high - figure->y.low);
@@ -188,7 +196,7 @@ static void draw_guides(const Sheet *sheet) {
   const TecBox *plot = &canvas->plot;
   for (size_t i = 0; i < figure->milestones.count; i++) {
     const TecMilestone *milestone = &figure->milestones.items[i];
-    double from = MAX(tec_scale_place(&canvas->x, milestone->x), plot->left);
+    double from = i > 0 ? MAX(tec_scale_place(&canvas->x, milestone->x), plot->left) : plot->left;
     double to = i + 1 < figure->milestones.count ? tec_scale_place(&canvas->x, milestone[1].x)
                                                  : plot->right;
     to = MIN(to, plot->right);
@@ -206,6 +214,12 @@ static void draw_guides(const Sheet *sheet) {
                  tec_text_fit(canvas->arena, milestone->name, room));
   }
   if (!figure->is_sideways) return;
+  double row = (plot->bottom - plot->top) / (double)figure->x.categories.count;
+  for (size_t i = 1; figure->series.items->shift != 0 && i < figure->x.categories.count; i += 2) {
+    g_string_append_printf(canvas->out,
+                           "<path fill=\"#f4f4f4\" d=\"M%.1f %.1fH%.1fv%.1fH%.1fz\"/>\n",
+                           plot->left, plot->top + (double)i * row, plot->right, row, plot->left);
+  }
   TEC_EACH(tick, canvas->y.ticks) {
     if (!tick->text) continue;
     g_string_append_printf(canvas->out, "<path stroke=\"#e8e8e8\" d=\"M%.1f %.1fV%.1f\"/>\n",

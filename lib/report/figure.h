@@ -10,7 +10,8 @@ typedef struct {
   bool is_whole;   // ticks fall on whole numbers
   bool has_range;  // else the data decide
   double low, high;
-  TecNames categories;  // if any, values are positions in this list
+  TEC_LIST(double) stops;  // rising values to tick, if their labels fit
+  TecNames categories;     // if any, values are positions in this list
 } TecAxis;
 
 // `low` and `high` bound an interval about `y`. A `y` that is not finite breaks a line.
@@ -36,6 +37,7 @@ typedef struct {
   unsigned marks;
   double shift;  // moves it along a categorical axis, clear of the other series
   TecPoints points;
+  bool is_dashed;
 } TecSeries;
 
 // Cells that fill the ranges of both axes, row by row from the bottom. NaN is left blank.

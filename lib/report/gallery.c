@@ -1,4 +1,5 @@
 // Chooses the figures of a report.
+#include <inttypes.h>
 #include <string.h>
 
 #include "base/table.h"
@@ -7,8 +8,8 @@
 #include "report/recording.h"
 
 enum {
-  MOST_EXAMPLES = 4,  // variants of which one run is shown
-  MOST_PANELS = 8,
+  MOST_EXAMPLES = 6,  // variants of which one run is shown
+  MOST_PANELS = 9,
   MOST_DIAGRAMS = 10,
   BAND_BUDGET = 8000000,  // values
   LONGEST_BAND = 250000,  // samples
@@ -18,6 +19,10 @@ static TecNames only(TecArena *arena, const char *name) {
   TecNames names = {0};
   TEC_APPEND(arena, names, name);
   return names;
+}
+
+static const char *variant_filter(const TecSubject *subject, const char *label) {
+  return tec_format(subject->arena, "variant=%s", label);
 }
 
 // The `index`th of `wanted` positions spread evenly over `count`.
@@ -50,6 +55,25 @@ static void add_metric(TecChapter *chapter, const char *name) {
   g_string_append(chapter->out, "</div>\n");
 }
 
+static void add_confusions(TecChapter *chapter, TecNames metrics) {
+  const TecSubject *subject = chapter->subject;
+  g_string_append(chapter->out, "<div class=\"row\">\n");
+  TEC_EACH(name, metrics) {
+    if (tec_confusion_classes(subject, *name).count == 0) continue;
+    TEC_EACH(which, subject->cases) {
+      if (which - subject->cases.items == MOST_EXAMPLES) break;
+      const char *label = subject->cases.count > 1 ? (*which)->stored.label : NULL;
+      TecSubject one = *subject;
+      if (!label ||
+          tec_subject_filter(&one, only(subject->arena, variant_filter(subject, label)), NULL))
+        tec_chapter_figure(chapter, &one,
+                           (TecPlot){TEC_PLOT_METRIC, only(subject->arena, *name), TEC_VIEW_MAP},
+                           label);
+    }
+  }
+  g_string_append(chapter->out, "</div>\n");
+}
+
 void tec_chapter_metrics(TecChapter *chapter) {
   enum { ENOUGH_FOR_A_HISTOGRAM = 30 };
   const TecSubject *subject = chapter->subject;
@@ -73,6 +97,7 @@ void tec_chapter_metrics(TecChapter *chapter) {
     }
     g_string_append(chapter->out, "</div>\n");
   }
+  add_confusions(chapter, metrics);
   chapter->byte_limit = limit;
   if (further.count == 0) return;
   g_string_append(chapter->out, "<details><summary>Further values</summary>\n");
@@ -94,22 +119,19 @@ static void add_panel(Panels *panels, const TecSubject *subject, TecNames filter
   if (tec_subject_filter(&panel.subject, filters, NULL)) TEC_APPEND(subject->arena, *panels, panel);
 }
 
-static const char *variant_filter(const TecSubject *subject, const char *label) {
-  return tec_format(subject->arena, "variant=%s", label);
-}
-
+// One run each of a few variants.
 static Panels choose_examples(const TecSubject *subject) {
-  TecNames labels = {0};
+  TEC_LIST(const TecCase *) cases = {0};
   TEC_EACH(which, subject->cases) {
-    if (tec_first_finished(*which)) TEC_APPEND(subject->arena, labels, (*which)->stored.label);
+    if (tec_first_finished(*which)) TEC_APPEND(subject->arena, cases, *which);
   }
   Panels panels = {0};
-  for (size_t i = 0; i < MIN(labels.count, MOST_EXAMPLES); i++) {
-    const char *label = labels.items[spread(i, MOST_EXAMPLES, labels.count)];
+  for (size_t i = 0; i < MIN(cases.count, MOST_EXAMPLES); i++) {
+    const TecCase *which = cases.items[spread(i, MOST_EXAMPLES, cases.count)];
+    const char *filter = tec_format(subject->arena, "run=%" PRId64, tec_first_finished(which)->id);
     bool is_alone = subject->cases.count == 1;
-    add_panel(&panels, subject,
-              is_alone ? (TecNames){0} : only(subject->arena, variant_filter(subject, label)),
-              is_alone ? NULL : label);
+    add_panel(&panels, subject, is_alone ? (TecNames){0} : only(subject->arena, filter),
+              is_alone ? NULL : which->stored.label);
   }
   return panels;
 }
@@ -172,7 +194,7 @@ typedef struct {
 static void open_row(Gallery *gallery, const char *name) {
   if (gallery->heading)
     tec_markup(gallery->chapter->out, "<h2>%s</h2>\n", g_steal_pointer(&gallery->heading));
-  tec_markup(gallery->chapter->out, "<h3>%s</h3>\n<div class=\"row\">\n", name);
+  tec_markup(gallery->chapter->out, "<section><h3>%s</h3>\n<div class=\"row\">\n", name);
 }
 
 static void close_row(const Gallery *gallery, size_t shown) {
@@ -181,6 +203,7 @@ static void close_row(const Gallery *gallery, size_t shown) {
   if (shown < count)
     tec_markup(gallery->chapter->out, "<p class=\"note\">%zu of the %zu variants are shown.</p>\n",
                shown, count);
+  g_string_append(gallery->chapter->out, "</section>\n");
 }
 
 // Whether the chapter may read that many more values. Its first figure may read any number.
@@ -246,7 +269,9 @@ static bool is_overlaid(const Example *example, const TecStoredProbe *probe) {
                               "of", "against")) == 0;
 }
 
-static void add_run_figures(Gallery *gallery, const Example *example, const TecStoredProbe *probe) {
+// Spikes and weights have a second view.
+static void add_run_figure(Gallery *gallery, const Example *example, const TecStoredProbe *probe,
+                           bool is_second) {
   const Panel *panel = example->panel;
   TecRole role = tec_probe_role(example->plan, probe);
   TecView usual = tec_usual_view(role, probe->shape, probe->count);
@@ -254,22 +279,17 @@ static void add_run_figures(Gallery *gallery, const Example *example, const TecS
   const char *target = partner_of(example->plan, example->probes, probe, "of", "against");
   if (target && usual == TEC_VIEW_LINES) TEC_APPEND(panel->subject.arena, plot.names, target);
   if (usual == TEC_VIEW_SNAPSHOT) plot.view = TEC_VIEW_FILM;
-  size_t cost = probe->count * (1 + probe->width) * plot.names.count;
-  if (spend(gallery->chapter, cost))
-    tec_chapter_figure(gallery->chapter, &panel->subject, plot, panel->title);
-  if (role == TEC_ROLE_SPIKES && probe->count >= 200) {
-    plot.view = TEC_VIEW_RATE;
-  } else if (role == TEC_ROLE_WEIGHTS && probe->width >= 30) {
-    plot.view = TEC_VIEW_HISTOGRAM;
-  } else {
-    return;
-  }
-  if (spend(gallery->chapter, cost))
+  if (is_second) plot.view = role == TEC_ROLE_SPIKES ? TEC_VIEW_RATE : TEC_VIEW_HISTOGRAM;
+  bool has_second = role == TEC_ROLE_SPIKES ? probe->count >= 200
+                                            : role == TEC_ROLE_WEIGHTS && probe->width >= 30;
+  if ((has_second || !is_second) &&
+      spend(gallery->chapter, probe->count * (1 + probe->width) * plot.names.count))
     tec_chapter_figure(gallery->chapter, &panel->subject, plot, panel->title);
 }
 
 static void add_probe(Gallery *gallery, const Example *examples, const Example *first,
                       const TecStoredProbe *probe) {
+  if (probe->count == 1 && probe->width == 1 && !probe->is_spikes) return;
   const TecSubject *subject = gallery->chapter->subject;
   if (is_overlaid(first, probe) || !tec_chapter_has_room(gallery->chapter) ||
       !spend(gallery->chapter, 0))
@@ -279,10 +299,12 @@ static void add_probe(Gallery *gallery, const Example *examples, const Example *
   bool has_peers = subject->cases.count > 1 || subject->cases.items[0]->stored.runs.count > 1;
   open_row(gallery, probe->name);
   size_t shown = 0;
-  for (size_t i = 0; i < gallery->examples.count && !is_convergence; i++) {
-    const TecStoredProbe *own = find_probe(examples[i].probes, probe->name);
-    if (own) add_run_figures(gallery, &examples[i], own);
-    shown += own != NULL;
+  for (int view = 0; view < 2 && !is_convergence; view++) {
+    for (size_t i = 0; i < gallery->examples.count; i++) {
+      const TecStoredProbe *own = find_probe(examples[i].probes, probe->name);
+      if (own) add_run_figure(gallery, &examples[i], own, view);
+      shown += own && view == 0;
+    }
   }
   if (is_convergence ||
       (has_peers && role == TEC_ROLE_SIGNAL && probe->width == 1 && probe->count <= LONGEST_BAND)) {
@@ -336,11 +358,18 @@ bool tec_chapter_recordings(TecChapter *chapter, GError **error) {
                 add_bands(&gallery, (TecPlot){TEC_PLOT_CURVE, only(subject->arena, *name)}, 10000));
     }
   }
+  gallery.heading = "Convergence";
+  for (size_t i = 0; i < examples->probes.count; i++) {
+    const TecStoredProbe *probe = &examples->probes.items[i];
+    if (tec_probe_role(examples->plan, probe) == TEC_ROLE_PROGRESS)
+      add_probe(&gallery, examples, examples, probe);
+  }
   gallery.heading = "Probes";
   g_hash_table_remove_all(seen);
   for (const Example *example = examples; example < end; example++) {
     TEC_EACH(probe, example->probes) {
-      if (g_hash_table_add(seen, (void *)probe->name))
+      if (g_hash_table_add(seen, (void *)probe->name) &&
+          tec_probe_role(example->plan, probe) != TEC_ROLE_PROGRESS)
         add_probe(&gallery, examples, example, probe);
     }
   }

@@ -67,7 +67,11 @@ static const char *describe_step(TecArena *arena, const TecBlock *block) {
       block->node->children.count > 0 ? block->node->children.items[0].value : NULL;
   bool is_plain = block->node->children.count == 1 && first->kind == TEC_NODE_SCALAR &&
                   strlen(first->text) <= 18;
-  return is_plain ? tec_format(arena, "%s: %s", key, first->text) : key;
+  const char *step = is_plain ? tec_format(arena, "%s: %s", key, first->text) : key;
+  const TecLink *end = block->far_link;
+  bool names_port = end->from.socket->block == block && end->to.socket->index > 0 &&
+                    end->to.socket->block->group == block->group;
+  return names_port ? tec_format(arena, "%s → %s", step, end->to.socket->port.name) : step;
 }
 
 static bool is_probe(const TecBlock *block) {
@@ -132,7 +136,7 @@ static void add_link(Sketch *sketch, const TecLink *link) {
   bool shows_to = is_shown(sketch, to->block);
   if (is_hidden(from->block) || is_hidden(to->block) || (!shows_from && !shows_to)) return;
   // A rule is tied to both ends of its connection, which one arrow to the connection implies.
-  bool is_binding = strcmp(link->path, to->block->path) == 0 && !to->block->far_link;
+  bool is_binding = strcmp(link->path, to->block->path) == 0 && !is_probe(to->block);
   if (is_binding && from->port.kind != TEC_WEIGHTS) return;
   size_t ends[2];
   for (int side = 0; side < 2; side++) {

@@ -61,12 +61,15 @@ static void draw_bitmap(const TecCanvas *canvas, const TecImage *image, TecBox b
   if (!png_image_write_to_memory(&png, bytes, &length, 0, shades, -(png_int_32)png.width, colours))
     return;
   g_autofree char *text = g_base64_encode(bytes, length);
-  g_string_append_printf(canvas->out,
-                         "<image x=\"%.1f\" y=\"%.1f\" width=\"%.1f\" height=\"%.1f\" "
-                         "preserveAspectRatio=\"none\"%s xlink:href=\"data:image/png;base64,%s\"/>",
-                         box.left, box.top, box.right - box.left, box.bottom - box.top,
-                         " image-rendering=\"optimizeSpeed\" style=\"image-rendering:pixelated\"",
-                         text);
+  // Sharp edges drop cells that are smaller than a pixel, so those are blended.
+  bool is_coarse = png.width <= box.right - box.left && png.height <= box.bottom - box.top;
+  g_string_append_printf(
+      canvas->out,
+      "<image x=\"%.1f\" y=\"%.1f\" width=\"%.1f\" height=\"%.1f\" "
+      "preserveAspectRatio=\"none\"%s xlink:href=\"data:image/png;base64,%s\"/>",
+      box.left, box.top, box.right - box.left, box.bottom - box.top,
+      is_coarse ? " image-rendering=\"optimizeSpeed\" style=\"image-rendering:pixelated\"" : "",
+      text);
 }
 
 void tec_draw_image(const TecCanvas *canvas, const TecImage *image, TecBox box) {

@@ -5,7 +5,7 @@
 #include "report/recording.h"
 #include "report/thin.h"
 
-enum { MOST_COLUMNS = 480, MOST_ROWS = 300, MOST_FRAMES = 48, FRAME_SIDE = 128 };
+enum { MOST_FRAMES = 48, FRAME_SIDE = 128 };
 
 static TecImage blank_image(TecArena *arena, size_t rows, size_t columns) {
   TecImage image = {rows, columns, TEC_NEW_ARRAY(arena, double, rows *columns)};
@@ -31,7 +31,7 @@ typedef struct {
   size_t width;
   const TecAxis *time;
   double mean;
-  bool has_sample[MOST_COLUMNS];
+  bool *has_sample;  // by column
 } SpaceTime;
 
 static void add_column(void *context, double time, const double *values) {
@@ -55,16 +55,18 @@ bool tec_plot_space_time(const TecPlotting *plotting, const TecSignal *signal,
   figure->x.high = outline->last + outline->interval / 2;
   figure->y = index_axis(signal->role == TEC_ROLE_WEIGHTS ? "synapse" : "index", signal->width);
   figure->z = colour_axis(plotting, signal->name);
+  TecImage most = tec_image_limits(plotting);
   double samples = round((figure->x.high - figure->x.low) / outline->interval);
-  SpaceTime map = {blank_image(plotting->arena, MIN(signal->width, MOST_ROWS),
-                               (size_t)fmax(fmin(samples, MOST_COLUMNS), 1)),
-                   signal->width, &figure->x, outline->mean};
+  SpaceTime map = {blank_image(plotting->arena, MIN(signal->width, most.rows),
+                               (size_t)fmax(fmin(samples, (double)most.columns), 1)),
+                   signal->width, &figure->x, outline->mean,
+                   TEC_NEW_ARRAY(plotting->arena, bool, most.columns)};
   if (!tec_signal_read(signal, add_column, &map, plotting->error)) return false;
   // Samples taken on events last until the next; a pause in recording stays blank.
   for (size_t i = 1; i < map.image.rows * map.image.columns && !outline->is_regular; i++) {
     if (!map.has_sample[i % map.image.columns]) map.image.values[i] = map.image.values[i - 1];
   }
-  if (samples > MOST_COLUMNS || signal->width > MOST_ROWS) note_pooling(plotting);
+  if (samples > (double)most.columns || signal->width > most.rows) note_pooling(plotting);
   TEC_APPEND(plotting->arena, figure->images, map.image);
   return true;
 }
@@ -85,9 +87,10 @@ static void shrink(TecImage *image, const double *values, size_t rows, size_t co
 void tec_plot_matrix(const TecPlotting *plotting, const char *name, const double *values,
                      size_t rows, size_t columns) {
   TecFigure *figure = plotting->figure;
-  TecImage image = blank_image(plotting->arena, MIN(rows, MOST_ROWS), MIN(columns, MOST_COLUMNS));
+  TecImage most = tec_image_limits(plotting);
+  TecImage image = blank_image(plotting->arena, MIN(rows, most.rows), MIN(columns, most.columns));
   shrink(&image, values, rows, columns, 1, 0);
-  if (rows > MOST_ROWS || columns > MOST_COLUMNS) note_pooling(plotting);
+  if (rows > most.rows || columns > most.columns) note_pooling(plotting);
   figure->x = index_axis("source", columns);
   figure->y = index_axis("target", rows);
   figure->z = colour_axis(plotting, name);
@@ -155,7 +158,7 @@ bool tec_plot_frames(const TecPlotting *plotting, const TecPlan *plan, const Tec
   Film film = {signal, outline,
                is_picture && view == TEC_VIEW_FILM ? MIN(outline->count, MOST_FRAMES) - 1 : 0,
                .last = TEC_NEW_ARRAY(arena, double, signal->width)};
-  size_t side = film.stretches ? FRAME_SIDE : MOST_ROWS;
+  size_t side = film.stretches ? FRAME_SIDE : tec_image_limits(plotting).rows;
   for (size_t i = 0; is_picture && i <= film.stretches; i++)
     film.frames[i] = blank_image(arena, MIN(axes[0], side), MIN(axes[1], side));
   if (!tec_signal_read(signal, add_frame, &film, plotting->error)) return false;

@@ -35,19 +35,23 @@ static bool is_busy(const TecCanvas *canvas, const TecSeries *series) {
   return travel > 25;
 }
 
+static const char *dashes(const TecSeries *series) {
+  return series->is_dashed ? " stroke-dasharray=\"3 3\"" : "";
+}
+
 static void draw_line(const TecCanvas *canvas, const TecSeries *series) {
   g_string_append_printf(canvas->out,
-                         "<path fill=\"none\" stroke=\"%s\" stroke-width=\"%s\" "
+                         "<path fill=\"none\" stroke=\"%s\" stroke-width=\"%s\"%s "
                          "stroke-linejoin=\"round\" stroke-linecap=\"round\" d=\"",
-                         tec_style_colour(series->style), is_busy(canvas, series) ? "0.7" : "1.4");
+                         tec_style_colour(series->style), is_busy(canvas, series) ? "0.7" : "1.4",
+                         dashes(series));
   bool is_drawing = false;
   TEC_EACH(point, series->points) {
-    if (is_drawable(canvas, point)) {
-      step_to(canvas->out, is_drawing ? ' ' : 'M', spot_at(canvas, series, point->x, point->y));
-      if (!is_drawing) g_string_append(canvas->out, "h0L");  // shows a point that stands alone
-      if (!is_drawing) step_to(canvas->out, ' ', spot_at(canvas, series, point->x, point->y));
-    }
+    Spot spot = spot_at(canvas, series, point->x, point->y);
+    // A line starts with a step of no length, which shows a point that stands alone.
+    if (is_drawable(canvas, point) && !is_drawing) step_to(canvas->out, 'M', spot);
     is_drawing = is_drawable(canvas, point);
+    if (is_drawing) step_to(canvas->out, ' ', spot);
   }
 }
 
@@ -71,13 +75,13 @@ static void draw_whiskers(const TecCanvas *canvas, const TecSeries *series) {
                          tec_style_colour(series->style));
   TEC_EACH(point, series->points) {
     if (!has_interval(canvas, point)) continue;
-    Spot ends[] = {spot_at(canvas, series, point->x, point->low),
-                   spot_at(canvas, series, point->x, point->high)};
-    for (size_t i = 0; i < 2; i++) {
-      step_to(canvas->out, 'M', ends[i]);
-      if (i == 1) step_to(canvas->out, 'L', ends[0]), step_to(canvas->out, 'M', ends[1]);
-      g_string_append(canvas->out, cap);
-    }
+    Spot low = spot_at(canvas, series, point->x, point->low);
+    Spot high = spot_at(canvas, series, point->x, point->high);
+    step_to(canvas->out, 'M', low);
+    g_string_append(canvas->out, cap);
+    step_to(canvas->out, 'M', low);
+    step_to(canvas->out, 'L', high);
+    g_string_append(canvas->out, cap);
   }
 }
 
@@ -123,8 +127,10 @@ static void draw_dots(const TecCanvas *canvas, const TecSeries *series) {
 
 static void draw_spikes(const TecCanvas *canvas, const TecSeries *series) {
   double row = fabs(tec_scale_place(&canvas->y, 1) - tec_scale_place(&canvas->y, 0));
-  double height = CLAMP(0.8 * row, 1.2, 24);
-  g_string_append(canvas->out, "<path stroke=\"#000\" stroke-width=\"0.9\" d=\"");
+  bool is_crowded = series->points.count > 6000;
+  double height = CLAMP(0.8 * row, is_crowded ? 0.8 : 1.4, 24);
+  g_string_append_printf(canvas->out, "<path stroke=\"#000\" stroke-width=\"%s\" d=\"",
+                         is_crowded ? "0.6" : "1");
   TEC_EACH(point, series->points) {
     Spot spot = spot_at(canvas, series, point->x, point->y);
     step_to(canvas->out, 'M', (Spot){spot.across, spot.down - height / 2});
@@ -158,8 +164,8 @@ void tec_draw_series(const TecCanvas *canvas, const TecSeries *series, unsigned 
 void tec_draw_key(GString *out, const TecSeries *series, double x, double y) {
   const char *colour = tec_style_colour(series->style);
   if (series->marks & TEC_MARK_LINE) {
-    g_string_append_printf(out, "<path stroke=\"%s\" stroke-width=\"2\" d=\"M%.1f %.1fh16\"/>\n",
-                           colour, x - 8, y);
+    g_string_append_printf(out, "<path stroke=\"%s\" stroke-width=\"2\"%s d=\"M%.1f %.1fh16\"/>\n",
+                           colour, dashes(series), x - 8, y);
   }
   if (series->marks & TEC_MARK_DOTS) {
     g_string_append_printf(out, "<path fill=\"%s\" d=\"M%.1f %.1f%s\"/>\n", colour, x, y,

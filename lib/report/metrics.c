@@ -2,7 +2,13 @@
 #include "report/palette.h"
 #include "report/plotting.h"
 
-enum { LONG_LIST = 24, MOST_CATEGORIES = 200, MOST_SPECKS = 100, MOST_JOINED = 200 };
+enum {
+  LONG_LIST = 24,
+  MOST_CATEGORIES = 200,
+  MOST_SPECKS = 100,
+  MOST_JOINED = 200,
+  MOST_STOPS = 8
+};
 
 typedef TEC_LIST(double) Sample;
 
@@ -41,7 +47,7 @@ static TecGrouping one_group(const TecPlotting *plotting) {
 
 // The numeric parameter with the most values, among those that give few enough lines; or if there
 // are too many variants to list, among all.
-static const TecFactor *choose_x(const TecPlotting *plotting, const TecFactor *group) {
+static const TecFactor *choose_x(const TecPlotting *plotting, const TecFactor *group, size_t rows) {
   const TecSubject *subject = plotting->subject;
   const TecFactor *best = NULL;
   bool best_has_lines = false;
@@ -50,7 +56,7 @@ static const TecFactor *choose_x(const TecPlotting *plotting, const TecFactor *g
     size_t lines = tec_group_by_rest(subject, factor).names.count;
     bool has_lines = factor->is_named && lines * plotting->plot->names.count <= TEC_STYLES &&
                      2 * lines < subject->cases.count;
-    if (!has_lines && subject->cases.count <= LONG_LIST) continue;
+    if (!has_lines && rows <= LONG_LIST) continue;
     if (best &&
         (has_lines == best_has_lines ? factor->levels.count <= best->levels.count : best_has_lines))
       continue;
@@ -68,7 +74,9 @@ static const TecFactor *choose_group(const TecPlotting *plotting) {
     if (!is_varied(factor) || factor->levels.count * plotting->plot->names.count > 4) continue;
     size_t rows = tec_group_by_rest(subject, factor).names.count;
     if (rows > 1 && 2 * rows <= subject->cases.count &&
-        (!best || (best->is_numeric && !factor->is_numeric)))
+        (!best ||
+         (best->is_numeric == factor->is_numeric ? factor->levels.count > best->levels.count
+                                                 : best->is_numeric)))
       best = factor;
   }
   return best;
@@ -77,8 +85,9 @@ static const TecFactor *choose_group(const TecPlotting *plotting) {
 static Arrangement arrange(const TecPlotting *plotting, const TecFactor *x,
                            const TecFactor *group) {
   const TecSubject *subject = plotting->subject;
-  if (!x) x = choose_x(plotting, group);
-  if (!x && !group) group = choose_group(plotting);
+  const TecFactor *list_group = group ? group : choose_group(plotting);
+  if (!x) x = choose_x(plotting, group, tec_group_by_rest(subject, list_group).names.count);
+  if (!x) group = list_group;
   Arrangement made = {x, x ? tec_group_by_level(subject, x) : tec_group_by_rest(subject, group)};
   made.groups = group ? tec_group_by_level(subject, group)
                 : x   ? tec_group_by_rest(subject, x)
@@ -167,6 +176,10 @@ static bool draw_points(Drawing *drawing, const TecFactor *x, const TecFactor *g
   if (!figure->is_sideways) {
     figure->x = (TecAxis){how.x->name, how.x->unit, .is_whole = how.x->is_whole,
                           .is_log = tec_is_log(plotting->plot->x_scale, is_geometric(how.x))};
+    TEC_EACH(level, how.x->levels) {
+      if (how.x->levels.count <= MOST_STOPS)
+        TEC_APPEND(plotting->arena, figure->x.stops, level->number);
+    }
   } else {
     figure->x = how.x ? level_axis(plotting->arena, how.x)
                       : (TecAxis){"variant", .label = "", .categories = how.places.names};
@@ -268,6 +281,9 @@ bool tec_plot_metric(const TecPlotting *plotting) {
   if (finite == 0)
     return tec_set_error(plotting->error, "no run has a finite value of `%s`",
                          plot->names.items[0]);
+  TecNames classes = tec_confusion_classes(subject, plot->names.items[0]);
+  if (plot->view == TEC_VIEW_MAP && !plot->x && classes.count > 0)
+    return tec_plot_confusion(plotting, classes);
   if (plot->view == TEC_VIEW_HISTOGRAM) {
     tec_plot_histogram(plotting, tec_join(plotting->arena, plot->names), all.items, all.count);
     tec_caption(plotting, "%zu values, from every variant.", finite);

@@ -47,6 +47,7 @@ void tec_chapter_figure(TecChapter *chapter, const TecSubject *subject, TecPlot 
   g_autoptr(TecArena) arena = tec_arena_new();
   g_autoptr(GError) error = NULL;
   TecFigure figure;
+  plot.is_for_screen = true;
   if (!tec_plot(subject, &plot, arena, &figure, &error)) {
     tec_markup(out, "<p class=\"note\">Not drawn%s%s: %s.</p>\n", title ? " for " : "",
                title ? title : "", error->message);
@@ -110,7 +111,9 @@ static bool write_chapter(TecChapter *chapter, TecReportOptions options, GError 
   write_heading(chapter->out, chapter->subject);
   tec_chapter_failures(chapter);
   tec_chapter_metrics(chapter);
+  g_string_append(chapter->out, "<div class=\"flow\">\n");
   if (!tec_chapter_recordings(chapter, error)) return false;
+  g_string_append(chapter->out, "</div>\n");
   tec_chapter_diagrams(chapter);
   if (chapter->omitted > 0) {
     tec_markup(

@@ -10,7 +10,11 @@ const char *const tec_source_names[] = {"metric", "curve", "probe", "weights", "
 const char *const tec_view_names[] = {"lines",     "band",   "map",  "snapshot",
                                       "histogram", "raster", "rate", NULL};
 const char *const tec_scaling_names[] = {"linear", "log", NULL};
-const char *const tec_average_names[] = {"mean", "median", NULL};
+const char *const tec_average_names[] = {"mean", "median", "range", NULL};
+
+TecImage tec_image_limits(const TecPlotting *plotting) {
+  return plotting->plot->is_for_screen ? (TecImage){200, 310} : (TecImage){600, 1000};
+}
 
 void tec_caption(const TecPlotting *plotting, const char *format, ...) {
   va_list arguments;
@@ -106,10 +110,11 @@ void tec_caption_average(const TecPlotting *plotting, TecAverage average, bool h
     tec_caption(plotting, "One run each.");
     return;
   }
-  bool is_mean = average == TEC_AVERAGE_MEAN;
-  const char *interval = is_mean ? " and its 95% interval" : " and quartiles";
-  tec_caption(plotting, "%s%s over %s%zu runs.", is_mean ? "Mean" : "Median",
-              has_intervals ? interval : "",
+  static const char *const INTERVALS[] = {[TEC_AVERAGE_MEAN] = " and its 95% interval",
+                                          [TEC_AVERAGE_MEDIAN] = " and quartiles",
+                                          [TEC_AVERAGE_RANGE] = " and range"};
+  tec_caption(plotting, "%s%s over %s%zu runs.", average == TEC_AVERAGE_MEAN ? "Mean" : "Median",
+              has_intervals ? INTERVALS[average] : "",
               fewest < most ? tec_format(plotting->arena, "%zu to ", fewest) : "", most);
 }
 
@@ -120,6 +125,7 @@ TecPoint tec_average(TecAverage average, double x, double *values, size_t count)
     return (TecPoint){x, mean.value, mean.low, mean.high};
   }
   double median = tec_median(values, count);
+  if (average == TEC_AVERAGE_RANGE) return (TecPoint){x, median, values[0], values[count - 1]};
   return (TecPoint){x, median, gsl_stats_quantile_from_sorted_data(values, 1, count, 0.25),
                     gsl_stats_quantile_from_sorted_data(values, 1, count, 0.75)};
 }

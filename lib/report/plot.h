@@ -24,7 +24,12 @@ typedef enum {
 } TecView;
 
 typedef enum { TEC_SCALE_AUTO, TEC_SCALE_LINEAR, TEC_SCALE_LOG } TecScaling;
-typedef enum { TEC_AVERAGE_AUTO, TEC_AVERAGE_MEAN, TEC_AVERAGE_MEDIAN } TecAverage;
+typedef enum {
+  TEC_AVERAGE_AUTO,
+  TEC_AVERAGE_MEAN,
+  TEC_AVERAGE_MEDIAN,
+  TEC_AVERAGE_RANGE
+} TecAverage;
 
 // As on the command line, in the order of each enum but without the automatic choice of the last
 // three; NULL-terminated.
@@ -41,6 +46,7 @@ typedef struct {
   TecScaling x_scale, y_scale;  // on a heat map, `y_scale` is that of the colours
   const double *span;           // the first and last time of a probe
   size_t smooth;                // trials in a curve's moving mean
+  bool is_for_screen;           // heat maps have no more cells than a screen shows pixels
   size_t budget;  // about the most values to read for a band; later seeds are left out
 } TecPlot;
 

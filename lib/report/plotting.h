@@ -18,9 +18,14 @@ bool tec_plot_probe(const TecPlotting *plotting);
 bool tec_plot_weights(const TecPlotting *plotting);
 bool tec_plot_graph(const TecPlotting *plotting);
 
+// The classes of a metric that reports `metric.TRUE.CHOSEN` for each pair of them; else none.
+TecNames tec_confusion_classes(const TecSubject *subject, const char *metric);
+bool tec_plot_confusion(const TecPlotting *plotting, TecNames classes);
 // The paths of the blocks whose weights a run saved.
 TecNames tec_saved_weights(const TecSubject *subject, int64_t run_id);
 
+// The most rows and columns that an image should have.
+TecImage tec_image_limits(const TecPlotting *plotting);
 // Adds a sentence to the figure's caption.
 void tec_caption(const TecPlotting *plotting, const char *format, ...) TEC_PRINTF(2, 3);
 // The first run that finished, and its case. NULL if there is none.

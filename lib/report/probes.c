@@ -50,6 +50,10 @@ static bool add_traces(const TecPlotting *plotting, const TecSignal *signal,
     TecSeries series = {element_name(plotting, signal, i), figure->series.count,
                         outline->count <= 15 ? TEC_MARK_LINE | TEC_MARK_DOTS : TEC_MARK_LINE,
                         .points = tec_thin_finish(&tracing.thinners[i])};
+    // Two vectors of one size are alike in colour, element by element.
+    series.is_dashed =
+        signal->width > 1 && plotting->plot->names.count == 2 && series.style == i + signal->width;
+    if (series.is_dashed) series.style = i;
     TEC_APPEND(plotting->arena, figure->series, series);
   }
   return true;
@@ -174,6 +178,9 @@ static TecTrack progress_track(TecArena *arena, const TecProgress *progress) {
                                                      : progress->gaps_at_milestones[milestone++];
     if (is_last) break;
   }
+  // Below the last target, too little is recorded for a curve.
+  for (size_t i = 0; i < track.count; i++)
+    track.y[i] = MAX(tec_target(TEC_TARGETS - 1), track.y[i]);
   return track;
 }
 
@@ -199,8 +206,9 @@ static bool plot_over_seeds(const TecPlotting *plotting, const TecPlan *plan, Te
   TecFigure *figure = plotting->figure;
   figure->y = (TecAxis){tec_join(plotting->arena, plotting->plot->names)};
   if (role == TEC_ROLE_PROGRESS) {
-    figure->x = (TecAxis){"evaluations", .is_log = true, .is_whole = true};
+    figure->x = (TecAxis){"evaluations", .is_whole = true};
     figure->y = (TecAxis){"gap to the minimum", .is_log = true};
+    tec_caption(plotting, "The best so far, down to %g.", tec_target(TEC_TARGETS - 1));
   } else if (plotting->plot->x) {
     figure->x = (TecAxis){plotting->plot->x};
   } else {

@@ -116,12 +116,43 @@ static void tick_decades(TecArena *arena, TecScale *scale, double factor, double
   }
 }
 
+// False, leaving no ticks, if their labels would touch or be long.
+static bool tick_stops(TecArena *arena, TecScale *scale, const TecAxis *axis, double factor,
+                       double length) {
+  double edge = -INFINITY;
+  TEC_EACH(stop, axis->stops) {
+    double shown = *stop * factor;
+    double share = tec_scale_share(scale, *stop);
+    const char *digits = tec_format(arena, "%g", fabs(shown));
+    TecTick tick = {*stop, tec_format(arena, "%s%s", shown < 0 ? "−" : "", digits)};
+    if (strlen(digits) > 6 || strchr(digits, 'e') || share < 0 || share > 1 ||
+        share * length - tec_tick_width(&tick) / 2 < edge + 6) {
+      scale->ticks.count = 0;
+      return false;
+    }
+    edge = share * length + tec_tick_width(&tick) / 2;
+    TEC_APPEND(arena, scale->ticks, tick);
+  }
+  return scale->ticks.count > 0;
+}
+
+static void tick_numbers(TecArena *arena, TecScale *scale, const TecAxis *axis, double factor,
+                         double length, bool is_upright) {
+  if (tick_stops(arena, scale, axis, factor, length)) return;
+  if (scale->is_log && scale->high >= 10 * scale->low) {
+    tick_decades(arena, scale, factor, length, is_upright);
+  } else {
+    // Short of a decade, a logarithmic axis is at worst 2.6 times as crowded as a linear one.
+    tick_evenly(arena, scale, axis, factor, scale->is_log ? length / 2.6 : length, is_upright);
+  }
+}
+
 static void tick_categories(TecArena *arena, TecScale *scale, TecNames names, double length,
                             bool is_upright) {
   scale->low = -0.5;
   scale->high = (double)names.count - 0.5;
   for (size_t i = 0; i < names.count; i++) {
-    const char *text = tec_text_fit(arena, names.items[i], is_upright ? 220 : length / 4);
+    const char *text = tec_text_fit(arena, names.items[i], is_upright ? 300 : length / 4);
     TEC_APPEND(arena, scale->ticks, (TecTick){(double)i, text});
   }
   double needed = is_upright ? TEC_FONT_SIZE + 2 : tec_widest_tick(scale) + 8;
@@ -158,13 +189,7 @@ TecScale tec_scale_new(TecArena *arena, const TecAxis *axis, TecExtent data, dou
     choose_range(&scale, axis, data);
     bool in_ms = !axis->label && g_strcmp0(unit, "s") == 0 && MAX(-scale.low, scale.high) < 0.95;
     if (in_ms) unit = "ms";
-    if (scale.is_log && scale.high >= 10 * scale.low) {
-      tick_decades(arena, &scale, in_ms ? 1000 : 1, length, is_upright);
-    } else {
-      // Short of a decade, a logarithmic axis is at worst 2.6 times as crowded as a linear one.
-      tick_evenly(arena, &scale, axis, in_ms ? 1000 : 1, scale.is_log ? length / 2 : length,
-                  is_upright);
-    }
+    tick_numbers(arena, &scale, axis, in_ms ? 1000 : 1, length, is_upright);
   }
   scale.label = axis->label ? axis->label
                 : unit      ? tec_format(arena, "%s (%s)", axis->name, unit)

@@ -1,7 +1,7 @@
 // Spike rasters and population rates.
 #include "report/recording.h"
 
-enum { MOST_STROKES = 12000, COLUMNS = 720, MOST_ROWS = 400, RATE_BINS = 200 };
+enum { MOST_STROKES = 30000, RATE_BINS = 200 };
 
 typedef struct {
   const TecPlotting *plotting;
@@ -62,8 +62,7 @@ static bool plot_rate(Raster *raster, const TecSignal *signal, double step) {
   figure->y = (TecAxis){"mean rate", figure->x.unit ? "Hz" : NULL,
                         .is_log = plotting->plot->y_scale == TEC_SCALE_LOG};
   TEC_APPEND(plotting->arena, figure->series, series);
-  tec_caption(plotting, "Spikes per cell, counted in bins of %g%s.", width,
-              figure->x.unit ? " s" : "");
+  tec_caption(plotting, "Bins of %g%s.", width, figure->x.unit ? " s" : "");
   return true;
 }
 
@@ -87,8 +86,9 @@ bool tec_plot_spikes(const TecPlotting *plotting, const TecPlan *plan, const Tec
     TEC_APPEND(plotting->arena, figure->series,
                (TecSeries){.marks = TEC_MARK_SPIKES, .points = raster.points});
   } else {
-    if (!count_spikes(&raster, signal, step, MOST_ROWS, COLUMNS)) return false;
-    figure->z = (TecAxis){"spikes per pixel", .is_whole = true};
+    TecImage most = tec_image_limits(plotting);
+    if (!count_spikes(&raster, signal, step, most.rows, most.columns)) return false;
+    figure->z = (TecAxis){"spikes per bin", .is_whole = true};
     figure->is_inked = true;
     TEC_APPEND(plotting->arena, figure->images, raster.counts);
   }

@@ -66,9 +66,11 @@ bool tec_store_curve(TecStore *store, TecArena *arena, int64_t run_id, const cha
   *curve = (TecCurve){0};
   const char *phase = NULL;
   for (sqlite3_stmt *row = tec_sql(
-           store, "SELECT phase, value FROM curves WHERE run_id = ? AND metric = ? ORDER BY rowid",
+           store,
+           "SELECT phase, value, trial FROM curves WHERE run_id = ? AND metric = ? ORDER BY rowid",
            "it", run_id, metric);
        row; row = tec_sql_next(store, row)) {
+    if (!phase) curve->first_trial = sqlite3_column_int64(row, 2);
     if (g_strcmp0(phase, tec_sql_text(row, 0)) != 0) {
       phase = tec_sql_copy(arena, row, 0);
       TEC_APPEND(arena, curve->stretches, (TecStretch){phase, curve->values.count});

@@ -28,6 +28,7 @@ typedef struct {
 
 // A metric's values in the order of their trials, and where the phase changes.
 typedef struct {
+  int64_t first_trial;
   TEC_LIST(double) values;
   TEC_LIST(TecStretch) stretches;
 } TecCurve;

@@ -37,7 +37,7 @@ static const char LOOP[] =
     "  - {from: critic, to: actor.target}\n"
     "  - {from: actor, to: critic.applied}\n"
     "  - {from: actor, to: projection}\n"
-    "  - {from: actor, to: rule}\n"
+    "  - {from: actor, to: rule.feedback}\n"
     "  - {from: decoder.weights, to: projection.decoder}\n"
     "  - {from: projection, to: population.plastic}\n"
     "  - {name: synapses, from: centred, to: projection, transform: 0, learn: rule}\n"

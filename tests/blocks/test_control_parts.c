@@ -70,10 +70,10 @@ static void gated_hebb_keeps_the_push_and_cancels_the_rest(void) {
       "run: {duration: 14}\n"
       "blocks:\n"
       "  pre: {type: source, value: [3, 4]}\n  post: {type: sum, size: 3}\n"
-      "  rule: {type: gated_hebb, rate: 0.5, floor: 25, skip: 4, bound: 0.9}\n"
+      "  rule: {type: gated_hebb, rate: 0.5, floor: 25, skip: 4, bounds: [-0.9, 0.9]}\n"
       "connections:\n"
       "  - {name: synapses, from: pre, to: post, transform: 0, learn: rule}\n"
-      "  - {from: rule.gate, to: rule.change, function: '5 + [0, 1, -10]*x'}\n"
+      "  - {from: rule.share, to: rule.change, function: '5 + [0, 1, -10]*x'}\n"
       "probes: {w: synapses.weights}\n");
   const double wanted[] = {0, 0, 0.3, 0.4};
   for (size_t i = 0; i < 4; i++)
@@ -135,7 +135,7 @@ static void mistakes_are_named(void) {
       {"fixed_gain, q: [1, 2, 3]", "`q` must have 2 rows and 2 columns, but has 3 values"},
       {"fixed_gain, q: 'uniform(1, 2)'", "`q` must be a constant"},
       {"fixed_gain, a: 1, b: [[1], [0]]", "no gain is optimal"},
-      {"centre", "needs a phase named `pretrain`"},
+      {"centre", "there is no phase `pretrain`"},
       {"leaky_population, neurons: 2, fixed: 2", "`fixed` must be less than `neurons`"},
       {"critic_only, units: 1e6", "past the limit of 2000 units"},
       {"critic_only, units: 1500, readout: free, solver: kalman", "limited to 2000 weights"},

@@ -4,13 +4,13 @@
 #include "tectum/kernel.h"
 
 typedef struct {
-  const char *phase;
+  TecNames phase;
 } Config;
 
 static const TecParam PARAMS[] = {TEC_MEAN_PHASE_PARAM(Config), {0}};
 
 static void check(TecBlock *block) {
-  tec_require_phase(block, "phase", ((const Config *)tec_config(block))->phase);
+  tec_check_phase_names(block, "phase", ((const Config *)tec_config(block))->phase);
   tec_pass_shape(block);
 }
 

@@ -2,19 +2,19 @@
 // network, so it is exactly zero unless the network is being taught.
 #include <string.h>
 
-#include "blocks/control/phase_mean.h"
+#include "blocks/reservoir/phase_names.h"
 #include "blocks/signal/ports.h"
 
 enum { ACTUAL, TARGET };
 enum { ERROR, ON };
 
 typedef struct {
-  const char *phase;
+  TecNames phase;
 } Config;
 
 static const TecParam PARAMS[] = {
-    TEC_PARAM(Config, phase, TEC_TEXT, .fallback = "train",
-              .help = "the only phase in which it gives an error, and only if learning is on"),
+    TEC_PARAM(Config, phase, TEC_WORDS, .fallback = "train",
+              .help = "the only phases in which it gives an error, and only if learning is on"),
     {0},
 };
 
@@ -25,7 +25,7 @@ static void declare(TecBlock *block) {
 }
 
 static void check(TecBlock *block) {
-  tec_require_phase(block, "phase", ((const Config *)tec_config(block))->phase);
+  tec_check_phase_names(block, "phase", ((const Config *)tec_config(block))->phase);
   tec_set_input_shape(block, ACTUAL, tec_input_shape(block, TARGET));
   tec_set_output_shape(block, ERROR, tec_input_shape(block, TARGET));
 }
@@ -40,7 +40,7 @@ typedef struct {
 static void switch_by_phase(void *data) {
   const Comparator *self = data;
   const Config *config = tec_params(self->instance);
-  *self->on = tec_in_phase(self->instance, config->phase) && tec_learning(self->instance);
+  *self->on = tec_in_any_phase(self->instance, config->phase) && tec_learning(self->instance);
   if (*self->on == 0) memset(self->error, 0, self->size * sizeof(double));
 }
 

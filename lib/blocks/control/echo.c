@@ -30,16 +30,21 @@ TEC_KERNEL const double *tec_echo_step(const TecEcho *echo, const double *x) {
   return self.features;
 }
 
+static void apply(const void *matrix, const double *x, double *y) {
+  tec_tall_apply(matrix, x, NULL, y);
+}
+
 static TecTall recurrent_weights(TecInstance *instance, const TecEchoConfig *config) {
   size_t units = (size_t)config->units;
   if (config->recurrent_program) {
     return tec_tall(instance, units, units, 1,
                     tec_evaluate(instance, config->recurrent_program, "recurrent", NULL));
   }
-  double *draws = tec_doubles(instance, units * units);
-  tec_random_normal(tec_stream(instance, "recurrent"), 0, 0, units * units, draws);
-  return tec_tall(instance, units, units, config->radius / tec_spectral_radius(draws, units),
-                  draws);
+  TecTall matrix =
+      tec_tall_given_or_drawn(instance, NULL, "recurrent", TEC_MATRIX(units, units), 1);
+  double radius = tec_random_matrix_radius((TecLinearMap){apply, &matrix, units});
+  for (size_t i = 0; i < units * matrix.stride; i++) matrix.values[i] *= config->radius / radius;
+  return matrix;
 }
 
 TecEcho tec_echo(TecInstance *instance, const TecEchoConfig *config, size_t states) {

@@ -4,31 +4,26 @@
 
 #include "blocks/control/local_rule.h"
 
-enum { FEEDBACK, WEIGHTS, PRE };
-
-static const TecParam PARAMS[] = {TEC_LOCAL_RULE_PARAMS("0.6", NULL), {0}};
+static const TecParam PARAMS[] = {TEC_LOCAL_RULE_PARAMS("0.6"), {0}};
 
 typedef struct {
   TecLocalRule rule;
-  const double *feedback, *pre;
   double *earlier;
 } FeedbackHebb;
 
 static void learn(void *data) {
   const FeedbackHebb *self = data;
-  tec_local_rule_apply(&self->rule, 1, self->feedback, self->earlier);
+  tec_local_rule_apply(&self->rule, 1, self->earlier);
 }
 
 static void remember(void *data) {
   const FeedbackHebb *self = data;
-  memcpy(self->earlier, self->pre, self->rule.weights->source_count * sizeof(double));
+  memcpy(self->earlier, self->rule.pre, self->rule.weights->source_count * sizeof(double));
 }
 
 static void build(TecInstance *instance) {
   FeedbackHebb *self = TEC_SELF(instance, FeedbackHebb);
   self->rule = tec_local_rule(instance);
-  self->feedback = tec_input(instance, FEEDBACK);
-  self->pre = tec_input(instance, PRE);
   self->earlier = tec_raw_state(instance, "earlier",
                                 self->rule.weights->source_count * sizeof(double), TEC_DYNAMIC);
   tec_on(instance, TEC_LEARN, learn, self);
@@ -37,11 +32,10 @@ static void build(TecInstance *instance) {
 
 const TecBlockType tec_feedback_hebb_block = {
     "feedback_hebb",
-    "Moves a feedback current into the weights, by its product with the senders' activity.",
+    "Moves a feedback current into the weights, by its product with the sources' activity.",
     PARAMS,
     sizeof(TecLocalRuleConfig),
-    TEC_PORTS({"feedback", TEC_SIGNAL, TEC_REQUIRED, "the push that each receiver gets"},
-              TEC_LOCAL_RULE_PORTS),
-    .check = tec_local_rule_check,
+    TEC_LOCAL_RULE_PORTS("feedback", "the push that each target gets"),
+    .check = tec_check_rule,
     .build = build,
 };

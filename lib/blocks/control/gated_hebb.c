@@ -3,22 +3,19 @@
 // motion cancels over two steps and the feedback's push remains, so no synapse sees the error.
 #include "blocks/control/local_rule.h"
 
-enum { CHANGE, WEIGHTS, PRE, ON };
-
 typedef struct {
   TecLocalRuleConfig rule;
   int64_t skip;
 } Config;
 
 static const TecParam PARAMS[] = {
-    TEC_LOCAL_RULE_PARAMS("0.04", "1"),
+    TEC_LOCAL_RULE_PARAMS("0.04"),
     TEC_PARAM(Config, skip, TEC_INTEGER, .range = TEC_NON_NEGATIVE, .fallback = "20",
               .help = "steps without learning at the start of each trial, while neurons settle"),
     {0},
 };
 
 static void declare(TecBlock *block) {
-  tec_set_input_shape(block, ON, TEC_SCALAR);
   tec_set_output_shape(block, 0, TEC_SCALAR);
 }
 
@@ -27,40 +24,32 @@ typedef struct {
   const TecClock *clock;
   TecStream stream;
   uint64_t skip;
-  const double *change, *pre;
-  const double *on;  // NULL for always
-  double *gate;
+  double *share;  // 1 + s
 } GatedHebb;
 
 static void draw_phase(void *data) {
   const GatedHebb *self = data;
   double draw = 0;
   tec_random_uniform(self->stream, self->clock->steps, 0, 1, &draw);
-  *self->gate = draw < 0.5 ? 0 : 2;
+  *self->share = draw < 0.5 ? 0 : 2;
 }
 
 static void learn(void *data) {
   const GatedHebb *self = data;
-  if (self->clock->steps - self->clock->phase_start < self->skip || (self->on && *self->on == 0))
-    return;
-  tec_local_rule_apply(&self->rule, *self->gate - 1, self->change, self->pre);
+  if (self->clock->steps - self->clock->phase_start < self->skip) return;
+  tec_local_rule_apply(&self->rule, *self->share - 1, self->rule.pre);
 }
 
 static void alternate(void *data) {
   const GatedHebb *self = data;
-  *self->gate = 2 - *self->gate;
+  *self->share = 2 - *self->share;
 }
 
 static void build(TecInstance *instance) {
   const Config *config = tec_params(instance);
   GatedHebb *self = TEC_SELF(instance, GatedHebb);
-  *self = (GatedHebb){tec_local_rule(instance),
-                      tec_clock(instance),
-                      tec_noise_stream(instance, "phase"),
-                      (uint64_t)config->skip,
-                      tec_input(instance, CHANGE),
-                      tec_input(instance, PRE),
-                      tec_input_connected(tec_block(instance), ON) ? tec_input(instance, ON) : NULL,
+  *self = (GatedHebb){tec_local_rule(instance), tec_clock(instance),
+                      tec_noise_stream(instance, "phase"), (uint64_t)config->skip,
                       tec_output(instance, 0)};
   tec_on(instance, TEC_PHASE_START, draw_phase, self);
   tec_on(instance, TEC_LEARN, learn, self);
@@ -72,11 +61,9 @@ const TecBlockType tec_gated_hebb_block = {
     "Differential Hebbian learning whose sign alternates with the feedback's presence.",
     PARAMS,
     sizeof(Config),
-    TEC_PORTS({"change", TEC_SIGNAL, TEC_REQUIRED, "each receiver's rate of change"},
-              TEC_LOCAL_RULE_PORTS,
-              {"on", TEC_SIGNAL, 0, "if connected, it learns only while this is not zero"}),
-    TEC_PORTS({"gate", TEC_SIGNAL, TEC_STATE, "0 or 2: what to multiply the feedback by"}),
+    TEC_LOCAL_RULE_PORTS("change", "each target's rate of change"),
+    TEC_PORTS({"share", TEC_SIGNAL, TEC_STATE, "0 or 2: what to multiply the feedback by"}),
     .declare = declare,
-    .check = tec_local_rule_check,
+    .check = tec_check_rule,
     .build = build,
 };

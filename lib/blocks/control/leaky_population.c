@@ -2,8 +2,8 @@
 // method: v += leak (-v + in + W rate), where rate = tanh v, and the plastic part gets `plastic`
 // too.
 #include "blocks/control/tall.h"
+#include "blocks/reservoir/recurrent.h"
 #include "blocks/signal/ports.h"
-#include "numeric/spectrum.h"
 #include "numeric/vecmath.h"
 
 enum { IN, PLASTIC, GIVEN_RATE };
@@ -26,7 +26,7 @@ static const TecParam PARAMS[] = {
     TEC_PARAM(Config, radius, TEC_NUMBER, .range = TEC_NON_NEGATIVE, .fallback = "0.9",
               .help = "the spectral radius of the fixed synapses"),
     TEC_PARAM(Config, density, TEC_NUMBER, .range = TEC_FRACTION, .fallback = "0.1",
-              .help = "the share of pairs that they join"),
+              .help = "the share of the neurons that each one hears through them"),
     TEC_PARAM(Config, weights, TEC_EXPRESSION,
               .help = "the fixed synapses themselves, receivers x senders, in place of a draw"),
     {0},
@@ -38,6 +38,9 @@ static void declare(TecBlock *block) {
     tec_block_error(block, "fixed", "`fixed` must be less than `neurons`");
     return;
   }
+  if (config->weights && (tec_given(block, "radius") || tec_given(block, "density")))
+    tec_block_error(block, "weights",
+                    "given `weights` are used as they are, without `radius` or `density`");
   TecShape all = TEC_VECTOR(config->neurons);
   tec_set_input_shape(block, IN, all);
   tec_set_input_shape(block, PLASTIC, TEC_VECTOR(config->neurons - config->fixed));
@@ -49,7 +52,8 @@ static void declare(TecBlock *block) {
 
 typedef struct {
   const Config *config;
-  TecTall synapses;
+  const TecRecurrent *synapses;
+  double strength;
   const double *in, *plastic, *sent;
   double *v, *rate, *change;
 } Population;
@@ -66,28 +70,23 @@ TEC_KERNEL static void respond(void *data) {
   size_t neurons = (size_t)self->config->neurons;
   size_t fixed = (size_t)self->config->fixed;
   double leak = self->config->leak;
+  double strength = self->strength;
   double *change = self->change;
-  tec_tall_apply(&self->synapses, self->sent, NULL, change);
+  tec_recur(self->synapses, self->sent, change);
+#pragma omp simd
+  for (size_t i = 0; i < neurons; i++)
+    change[i] = strength * change[i] + (self->in[i] - self->v[i]);
 #pragma omp simd
   for (size_t i = fixed; i < neurons; i++) change[i] += self->plastic[i - fixed];
 #pragma omp simd
-  for (size_t i = 0; i < neurons; i++) {
-    change[i] += self->in[i] - self->v[i];
-    self->v[i] += leak * change[i];
-  }
+  for (size_t i = 0; i < neurons; i++) self->v[i] += leak * change[i];
 }
 
-static TecTall fixed_synapses(TecInstance *instance, const Config *config) {
-  size_t n = (size_t)config->neurons;
-  if (config->weights_program)
-    return tec_tall(instance, n, n, 1,
-                    tec_evaluate(instance, config->weights_program, "weights", NULL));
-  double *weights = tec_doubles(instance, n * n);
-  double *chances = tec_scratch(instance, n * n);
-  tec_random_normal(tec_stream(instance, "weights"), 0, 0, n * n, weights);
-  tec_random_uniform(tec_stream(instance, "wiring"), 0, 0, n * n, chances);
-  for (size_t i = 0; i < n * n; i++) weights[i] *= chances[i] < config->density;
-  return tec_tall(instance, n, n, config->radius / tec_spectral_radius(weights, n), weights);
+static const TecRecurrent *fixed_synapses(TecInstance *instance, const Config *config) {
+  size_t neurons = (size_t)config->neurons;
+  if (!config->weights) return tec_draw_recurrent(instance, neurons, config->density, "weights");
+  return tec_given_recurrent(instance, neurons,
+                             tec_evaluate(instance, config->weights_program, "weights", NULL));
 }
 
 static void build(TecInstance *instance) {
@@ -97,6 +96,7 @@ static void build(TecInstance *instance) {
   Population *self = TEC_SELF(instance, Population);
   *self = (Population){config,
                        fixed_synapses(instance, config),
+                       config->weights ? 1 : config->radius,
                        tec_input(instance, IN),
                        tec_input(instance, PLASTIC),
                        has_own_rate ? tec_output(instance, RATE) : tec_input(instance, GIVEN_RATE),

@@ -2,14 +2,9 @@
 
 #include "numeric/vector.h"
 
-void tec_require_phase(const TecBlock *block, const char *key, const char *name) {
-  if (!tec_has_phase(block, name))
-    tec_block_error(block, key, "`%s` needs a phase named `%s`", tec_block_path(block), name);
-}
-
 typedef struct {
   const TecInstance *instance;
-  const char *phase;
+  TecNames phase;
   const double *values;
   size_t count;
   double *mean, *sums, *samples;
@@ -18,7 +13,8 @@ typedef struct {
 
 static void open_phase(void *data) {
   const PhaseMean *self = data;
-  *self->is_gathering = tec_in_phase(self->instance, self->phase) && tec_learning(self->instance);
+  *self->is_gathering =
+      tec_in_any_phase(self->instance, self->phase) && tec_learning(self->instance);
 }
 
 static void gather(void *data) {
@@ -34,7 +30,7 @@ static void close_phase(void *data) {
   for (size_t i = 0; i < self->count; i++) self->mean[i] = self->sums[i] / *self->samples;
 }
 
-const double *tec_phase_mean(TecInstance *instance, const char *phase, const double *values,
+const double *tec_phase_mean(TecInstance *instance, TecNames phase, const double *values,
                              size_t count) {
   PhaseMean *self = TEC_SELF(instance, PhaseMean);
   *self = (PhaseMean){instance,

@@ -12,7 +12,7 @@ enum { OUT, WEIGHTS };
 
 typedef struct {
   int64_t fixed;
-  const char *phase;
+  TecNames phase;
 } Config;
 
 static const TecParam PARAMS[] = {
@@ -23,7 +23,7 @@ static const TecParam PARAMS[] = {
 };
 
 static void check(TecBlock *block) {
-  tec_require_phase(block, "phase", ((const Config *)tec_config(block))->phase);
+  tec_check_phase_names(block, "phase", ((const Config *)tec_config(block))->phase);
   size_t fixed = (size_t)((const Config *)tec_config(block))->fixed;
   size_t neurons = tec_input_size(block, IN);
   size_t outputs = tec_input_size(block, TARGET);

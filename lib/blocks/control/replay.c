@@ -3,7 +3,7 @@
 #include <math.h>
 #include <string.h>
 
-#include "blocks/control/phase_mean.h"
+#include "blocks/reservoir/phase_names.h"
 #include "blocks/signal/ports.h"
 
 enum { IN, TARGET, SIGNALS, RECORDING = SIGNALS };
@@ -11,7 +11,7 @@ enum { IN, TARGET, SIGNALS, RECORDING = SIGNALS };
 typedef struct {
   int64_t episodes, tests, steps;
   const char *phase;
-  TecEntries test_phases;
+  TecNames test_phases;
 } Config;
 
 static const TecParam PARAMS[] = {
@@ -23,7 +23,7 @@ static const TecParam PARAMS[] = {
               .help = "the length of an episode"),
     TEC_PARAM(Config, phase, TEC_TEXT, .fallback = "record",
               .help = "the phase whose trials it records; each later trial plays one episode"),
-    TEC_PARAM(Config, test_phases, TEC_ENTRIES, .fallback = "test",
+    TEC_PARAM(Config, test_phases, TEC_WORDS, .fallback = "test",
               .help = "the phases that are given test episodes"),
     {0},
 };
@@ -39,8 +39,9 @@ static void declare(TecBlock *block) {
 
 static void check(TecBlock *block) {
   const Config *config = tec_config(block);
-  tec_require_phase(block, "phase", config->phase);
-  TEC_EACH(phase, config->test_phases) tec_require_phase(block, "test_phases", phase->name);
+  const char *phase = config->phase;
+  tec_check_phase_names(block, "phase", (TecNames){&phase, 1});
+  tec_check_phase_names(block, "test_phases", config->test_phases);
   double values = ((double)config->episodes + (double)config->tests) * (double)config->steps *
                   (double)(tec_input_size(block, IN) + tec_input_size(block, TARGET));
   if (values > (double)TEC_MAX_ELEMENTS) {
@@ -103,8 +104,7 @@ static void choose_episode(void *data) {
   const Replay *self = data;
   Cursor *cursor = self->cursor;
   size_t total = self->episodes + self->tests;
-  bool is_test = false;
-  TEC_EACH(phase, self->config->test_phases) is_test |= tec_in_phase(self->instance, phase->name);
+  bool is_test = tec_in_any_phase(self->instance, self->config->test_phases);
   *self->recording = tec_in_phase(self->instance, self->config->phase);
   if ((*self->recording != 0) != (cursor->recorded < total)) {
     tec_fail(self->instance, "the run must start with exactly %zu trials of the phase `%s`", total,

@@ -10,7 +10,7 @@ static const char NETWORK[] =
     "blocks:\n"
     "  x: {type: source, value: '[sin(t/7), cos(t/11)]'}\n"
     "  y: {type: source, value: '[sin((t - 4)/7)*cos(t/11), cos((t - 3)/11)] + $shift'}\n"
-    "  net: {type: controlled_network, neurons: 37, %s}\n"
+    "  net: {type: controlled_network, neurons: 21, %s}\n"
     "connections: [{from: x, to: net}, {from: y, to: net.target}]\n"
     "phases:\n"
     "  - {name: pretrain, duration: 200}\n"
@@ -21,8 +21,9 @@ static const char NETWORK[] =
 
 static const char *const VARIANTS[] = {
     "feedback: actor_critic",
-    "feedback: critic_only, decoder: random",
+    "decoder: random",
     "feedback: fixed_gain, rule: gated_hebb, rate: 0.02",
+    "feedback: critic_only",
     "rule: oja, rate: 0.001",
     "spiking: true",
     "spiking: true, rule: stdp, rate: 0.001",
@@ -30,9 +31,9 @@ static const char *const VARIANTS[] = {
 
 static void test_targets_never_reach_the_output_but_training_targets_do(void) {
   for (size_t i = 0; i < G_N_ELEMENTS(VARIANTS); i++) {
-    g_autoptr(Result) plain = run_spec(NETWORK, VARIANTS[i], 2, 0.0, 0.0);
-    g_autoptr(Result) other_test = run_spec(NETWORK, VARIANTS[i], 2, 0.0, 50.0);
-    g_autoptr(Result) other_training = run_spec(NETWORK, VARIANTS[i], 2, 0.5, 0.0);
+    g_autoptr(Result) plain = run_spec(NETWORK, VARIANTS[i], 12, 0.0, 0.0);
+    g_autoptr(Result) other_test = run_spec(NETWORK, VARIANTS[i], 12, 0.0, 50.0);
+    g_autoptr(Result) other_training = run_spec(NETWORK, VARIANTS[i], 12, 0.5, 0.0);
     assert_same_trace(trace(plain, "out"), trace(other_test, "out"));
     g_assert_cmpfloat(
         fabs(value_at(trace(plain, "out"), 99, 0) - value_at(trace(other_training, "out"), 99, 0)),

@@ -20,9 +20,7 @@ static const TecParam PARAMS[] = {
               .tunable = true, .help = "the learning rate; keep it below the critic's"),
     TEC_PARAM(Config, floor, TEC_NUMBER, .range = TEC_POSITIVE, .fallback = "1e-6",
               .help = "added to the squared length that updates are divided by"),
-    TEC_PARAM(
-        Config, start_gain, TEC_EXPRESSION, .fallback = "0",
-        .help = "K, controls x states: it starts as u = -Kx, which must keep the plant stable"),
+    TEC_START_GAIN_PARAM(Config),
     TEC_ECHO_PARAMS(Config),
     {0},
 };

@@ -8,6 +8,11 @@
             .help = "Q in the cost x'Qx + u'Ru: a matrix, its diagonal, or one number"), \
       TEC_PARAM(Struct, r, TEC_EXPRESSION, .fallback = "1", .help = "R, written in the same way")
 
+#define TEC_START_GAIN_PARAM(Struct)                       \
+  TEC_PARAM(                                               \
+      Struct, start_gain, TEC_EXPRESSION, .fallback = "0", \
+      .help = "K, controls x states: it starts as u = -Kx, which must keep the plant stable")
+
 typedef struct {
   size_t states, controls;
   const double *q, *r, *r_inverse;

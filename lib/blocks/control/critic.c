@@ -19,11 +19,13 @@ enum { MOST_FILTERED_WEIGHTS = 2000 };
 static const double START_VARIANCE = 1e4;
 
 typedef struct {
-  const TecExpr *q, *r;
+  const TecExpr *q, *r, *start_gain;
+  int64_t warmup;
   double rate, floor;
   int readout, solver;
   TecEchoConfig echo;
   TecCost cost;
+  const double *start_matrix;
 } Config;
 
 static const char *const READOUTS[] = {"tied", "free", NULL};
@@ -42,6 +44,9 @@ static const TecParam PARAMS[] = {
     TEC_PARAM(Config, solver, TEC_CHOICE, .choices = SOLVERS, .fallback = "descent",
               .help = "`descent` is the paper's; `kalman` copes with a cost to go that is far "
                       "steeper in some directions than in others"),
+    TEC_PARAM(Config, warmup, TEC_INTEGER, .range = TEC_NON_NEGATIVE, .fallback = "0",
+              .help = "for this many steps of learning, `control` is the one of `start_gain`"),
+    TEC_START_GAIN_PARAM(Config),
     TEC_ECHO_PARAMS(Config),
     {0},
 };
@@ -64,6 +69,8 @@ static void check(TecBlock *block) {
   }
   config->cost = (TecCost){states, .controls = entries / states};
   tec_read_cost(block, config->q, config->r, &config->cost);
+  config->start_matrix =
+      tec_constant_matrix(block, "start_gain", config->start_gain, config->cost.controls, states);
   tec_echo_check(block, &config->echo, states);
   tec_set_input_shape(block, APPLIED, TEC_VECTOR(config->cost.controls));
   tec_set_input_shape(block, DRIFT, TEC_VECTOR(states));
@@ -82,6 +89,7 @@ typedef struct {
   const double *state, *applied, *drift;
   const double *gain;  // NULL for the identity
   double *control, *gradient, *residual, *weights;
+  double *warmed;  // steps of learning so far, away from x = 0
   size_t weight_count;
   double *covariance;                                     // of the weights, for the Kalman filter
   double *by_weight, *direction, *by_control, *velocity;  // working space
@@ -124,6 +132,21 @@ TEC_KERNEL static void judge(void *data) {
     self->control[k] =
         -0.5 * tec_dot_inline(cost->r_inverse + k * cost->controls, slope, cost->controls);
   }
+}
+
+// The Bellman equation also has solutions that are unstable. Judging a stable control first leads
+// to the stable one (Kleinman 1968).
+static void keep_start_control(void *data) {
+  const Critic *self = data;
+  const Config *config = self->config;
+  size_t states = config->cost.states;
+  for (size_t k = 0; *self->warmed < (double)config->warmup && k < config->cost.controls; k++)
+    self->control[k] = -tec_dot(config->start_matrix + k * states, self->state, states);
+}
+
+static void warm_up(void *data) {
+  const Critic *self = data;
+  *self->warmed += self->state_cost > 0;
 }
 
 static void take_residual(void *data) {
@@ -201,6 +224,11 @@ static void build(TecInstance *instance) {
       .held_gain = tec_doubles(instance, config->cost.states * config->cost.controls),
   };
   tec_on(instance, TEC_RESPOND, judge, self);
+  if (config->warmup > 0) {
+    self->warmed = tec_state(instance, "warmed", 1, TEC_LEARNED);
+    tec_on(instance, TEC_RESPOND, keep_start_control, self);
+    tec_on(instance, TEC_LEARN, warm_up, self);
+  }
   tec_on(instance, TEC_ADVANCE, take_residual, self);
   tec_on(instance, TEC_LEARN, config->solver == KALMAN ? filter : descend, self);
   if (config->solver != KALMAN) return;

@@ -18,16 +18,22 @@ static void parse_text(TecArena *arena, const TecSource *source, TecTable *table
   table->columns = rows.width - skipped;
   if (rows.header.count) table->header = (TecNames){rows.header.items + skipped, table->columns};
   table->column_problems = TEC_NEW_ARRAY(arena, TecProblem, table->columns);
+  bool *has_numbers = TEC_NEW_ARRAY(arena, bool, table->columns);
   TecPlace total = {0};
   GArray *values = g_array_new(FALSE, FALSE, sizeof(double));
   for (; tec_rows_next(&rows) && tec_rows_check_width(&rows); table->rows++) {
     g_array_set_size(values, values->len + (guint)table->columns);
     double *row = &g_array_index(values, double, table->rows * table->columns);
     for (size_t i = 0; i < table->columns; i++) {
-      tec_rows_check_number(&rows, skipped + i, &table->column_problems[i]);
+      has_numbers[i] |= tec_rows_check_number(&rows, skipped + i, &table->column_problems[i]);
       row[i] = rows.cells[skipped + i].value;
     }
     total = is_summary(rows.cells) ? tec_rows_place(&rows, 0) : (TecPlace){0};
+  }
+  for (size_t i = 0; i < table->columns; i++) {
+    const char **message = &table->column_problems[i].message;
+    if (*message && !has_numbers[i])
+      *message = tec_format(arena, "%s; to leave this column out, name those to use", *message);
   }
   if (total.source)
     tec_note_problem(arena, &table->problem, total, "this last row sums up the others; remove it");

@@ -201,6 +201,30 @@ static void changing_test_labels_changes_no_test_output(void) {
   g_assert_cmpfloat(metric(wrong, "accuracy"), <, 0.1);
 }
 
+// The second run has another seed and no training, yet must pick the same cases and scores.
+static void a_saved_classifier_scores_as_it_did(void) {
+  static const char SPEC[] =
+      "run: {%s}\nblocks:\n"
+      "  d: {type: episodes, train: cases.tsv, split: {test: 9}, standardise: true,\n"
+      "      during: {train: %s}}\n  net: {type: esn_classifier, units: 20, phase: %s}\n"
+      "connections: [{from: d, to: net}, {from: d.target, to: net.target}, {from: d.last, to: net.last}]\n"
+      "phases: [%s{name: test, repeat: d.test, duration: d.longest, reset: true}]\n"
+      "probes: {scores: {from: net, when: d.last, phase: test}}";
+  g_autoptr(Folder) folder = folder_new();
+  g_free(write_shapes(folder, "cases.tsv", 0, 0));
+  g_autofree char *fit = g_strdup_printf(SPEC, "save_weights: true", "train", "train",
+                      "{name: train, repeat: d.train, duration: d.longest, reset: true}, ");
+  g_autofree char *use = g_strdup_printf(SPEC, "weights: saved.json", "[]", "[]", "");
+  folder_write(folder, "fit.yaml", fit);
+  folder_write(folder, "use.yaml", use);
+  int status = shell(folder,
+                     "tectum run fit.yaml && tectum export --run 1 --weights >saved.json &&"
+                     "tectum run use.yaml --seeds 7..7 && for run in 1 2; do "
+                     "tectum export --run $run --probe scores | cut -d, -f2- >$run.csv; done &&"
+                     "cmp 1.csv 2.csv && test $(sort -u 2.csv | wc -l) = 10");
+  if (status != 0) g_error("%s%s", folder->out, folder->err);
+}
+
 typedef struct {
   const char *name;
   double accuracy;
@@ -235,6 +259,7 @@ int main(int argc, char **argv) {
   ADD_TEST(generators_follow_their_equations);
   ADD_TEST(the_confusion_matrix_names_the_classes);
   ADD_TEST(changing_test_labels_changes_no_test_output);
+  ADD_TEST(a_saved_classifier_scores_as_it_did);
   for (size_t i = 0; i < G_N_ELEMENTS(SETS); i++) {
     g_autofree char *title = g_strconcat("/classifies/", SETS[i].name, NULL);
     g_test_add_data_func(title, &SETS[i], public_set_is_classified);

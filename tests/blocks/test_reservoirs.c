@@ -119,6 +119,14 @@ static void given_weights_are_scaled_only_on_request(void) {
   assert_close(value_at(trace(result, "b"), 0, 0), 1.5, 1e-12);
 }
 
+static void a_large_reservoir_gives_the_same_bits_on_two_threads(void) {
+  static const char SPEC[] =
+      "run: {duration: 5}\nblocks: {r: {type: reservoir, units: 803, density: 0.25}}\nprobes: {r: r}";
+  g_autoptr(Result) one = try_spec(SPEC, (Trial){.threads = 1});
+  g_autoptr(Result) two = try_spec(SPEC, (Trial){.threads = 2});
+  assert_same_trace(trace(one, "r"), trace(two, "r"));
+}
+
 static void pooling_starts_afresh_after_a_reset(void) {
   g_autoptr(Result) result = run_spec(
       "blocks: {x: {type: source, samples: [-1, -5, -3, 4, 2]}, p: {type: pool, statistics: [mean, "
@@ -227,6 +235,7 @@ int main(int argc, char **argv) {
   ADD_TEST(force_matches_reservoirpy);
   ADD_TEST(drawn_weights_have_the_radius_and_density_asked_for);
   ADD_TEST(given_weights_are_scaled_only_on_request);
+  ADD_TEST(a_large_reservoir_gives_the_same_bits_on_two_threads);
   ADD_TEST(pooling_starts_afresh_after_a_reset);
   ADD_TEST(equivalent_settings_give_one_fit);
   ADD_TEST(the_penalty_is_the_one_that_really_leaving_out_finds);

@@ -117,6 +117,7 @@ static void faults_are_named_with_their_line(void) {
   assert_objects(as_table, "1\n#DIV/0!\n3\n", "2:1", "not a number");
   assert_objects(as_table, "1\n1e999\n", "2:1", "not a finite number");
   assert_objects(as_table, "day,x\nMon,1\nTue,2\nTotal,3\n", "4:1", "sums up the others");
+  assert_objects(as_table, "day,x\nMon,1\nTue,2\n", "2:1", "to leave this column out");
   assert_objects(as_table, "x,y\n", "", "holds no numbers");
 }
 

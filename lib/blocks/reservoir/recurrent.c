@@ -9,11 +9,13 @@
 
 // Above this share of entries, reading the zeros is quicker than following indices.
 #define DENSEST_SPARSE 0.3
+enum { ENTRIES_PER_THREAD = 150000 };
 
 // Sparse rows are stored in slices of TEC_LANES, entry by entry across the slice, and padded with
 // zeros to its longest (the SELL format of Kreutzer et al. 2014).
 struct TecRecurrent {
-  size_t units;
+  const TecInstance *instance;
+  size_t units, tasks;
   const double *dense;  // NULL if sparse
   size_t *starts;       // of each slice, and the end of the last
   double *values;
@@ -22,9 +24,20 @@ struct TecRecurrent {
 
 typedef double Quad __attribute__((vector_size(4 * sizeof(double))));
 
+typedef struct {
+  const TecRecurrent *matrix;
+  const double *x;
+  double *y;
+} Product;
+
 // Vectors are filled from single loads, which is over twice as fast as gather instructions.
-TEC_KERNEL static void multiply_sparse(const TecRecurrent *matrix, const double *x, double *y) {
-  for (size_t slice = 0; slice * TEC_LANES < matrix->units; slice++) {
+TEC_KERNEL static void multiply_sparse(void *data, size_t task) {
+  const Product *product = data;
+  const TecRecurrent *matrix = product->matrix;
+  const double *x = product->x;
+  size_t slices = tec_padded(matrix->units) / TEC_LANES;
+  size_t end = slices * (task + 1) / matrix->tasks;
+  for (size_t slice = slices * task / matrix->tasks; slice < end; slice++) {
     Quad low = {0}, high = {0};
     for (size_t k = matrix->starts[slice]; k < matrix->starts[slice + 1]; k += TEC_LANES) {
       const Quad *values = (const Quad *)(const void *)(matrix->values + k);
@@ -32,8 +45,8 @@ TEC_KERNEL static void multiply_sparse(const TecRecurrent *matrix, const double 
       low += values[0] * (Quad){x[from[0]], x[from[1]], x[from[2]], x[from[3]]};
       high += values[1] * (Quad){x[from[4]], x[from[5]], x[from[6]], x[from[7]]};
     }
-    memcpy(y + slice * TEC_LANES, &low, sizeof low);
-    memcpy(y + slice * TEC_LANES + 4, &high, sizeof high);
+    memcpy(product->y + slice * TEC_LANES, &low, sizeof low);
+    memcpy(product->y + slice * TEC_LANES + 4, &high, sizeof high);
   }
 }
 
@@ -41,7 +54,8 @@ void tec_recur(const TecRecurrent *matrix, const double *x, double *y) {
   if (matrix->dense) {
     tec_matrix_vector(y, matrix->dense, matrix->units, matrix->units, matrix->units, x);
   } else {
-    multiply_sparse(matrix, x, y);
+    tec_parallel(matrix->instance, matrix->tasks, multiply_sparse,
+                 &(Product){matrix, x, y});
   }
 }
 
@@ -51,7 +65,7 @@ static void apply(const void *matrix, const double *x, double *y) {
 
 static TecRecurrent *new_matrix(TecInstance *instance, size_t units) {
   TecRecurrent *matrix = TEC_SELF(instance, TecRecurrent);
-  matrix->units = units;
+  *matrix = (TecRecurrent){instance, .units = units};
   matrix->starts = tec_buffer(instance, tec_padded(units) / TEC_LANES + 1, sizeof(size_t));
   return matrix;
 }
@@ -63,6 +77,7 @@ static size_t announce_row(TecRecurrent *matrix, size_t row, size_t length) {
 }
 
 static void allocate_entries(TecInstance *instance, TecRecurrent *matrix, size_t count) {
+  matrix->tasks = MIN(count / ENTRIES_PER_THREAD + 1, tec_threads(instance));
   matrix->values = tec_doubles(instance, count);
   matrix->senders = tec_buffer(instance, count, sizeof(uint32_t));
 }

@@ -12,8 +12,8 @@
 // If at most one row in this many has another length, those are taken for mistakes.
 enum { ROWS_PER_MISTAKE = 4 };
 
-const char *tec_label_of(TecArena *arena, const TecTextCell *cell) {
-  if (cell->kind == TEC_CELL_NUMBER)
+const char *tec_label_of(TecArena *arena, const TecDatum *cell) {
+  if (cell->kind == TEC_DATUM_NUMBER)
     return tec_format(arena, "%s", tec_number_text(cell->value + 0.0).text);
   g_autofree char *valid = g_utf8_make_valid(cell->text.start, cell->text.end - cell->text.start);
   g_autofree char *normal = g_utf8_normalize(valid, -1, G_NORMALIZE_NFKC);
@@ -30,7 +30,7 @@ static bool ends_in_words(TecRowReader *rows) {
   TecLines start = rows->lines;
   bool are_words = true;
   for (size_t i = 0; i < 2 && are_words && tec_rows_next(rows); i++)
-    are_words = rows->filled == rows->width && rows->cells[rows->width - 1].kind == TEC_CELL_TEXT;
+    are_words = rows->filled == rows->width && rows->cells[rows->width - 1].kind == TEC_DATUM_TEXT;
   rows->lines = start;
   return are_words;
 }
@@ -44,7 +44,7 @@ static size_t find_label_column(TecRowReader *rows, const char *name) {
   }
   for (size_t i = 0; i < rows->header.count; i++) {
     const char *title = rows->header.items[i];
-    if (tec_span_is_among((TecSpan){title, title + strlen(title)}, TITLES)) return i;
+    if (tec_span_is_among((TecTextSpan){title, title + strlen(title)}, TITLES)) return i;
   }
   return ends_in_words(rows) ? rows->width - 1 : tec_rows_are_numbered(rows);
 }
@@ -54,13 +54,13 @@ static bool add_row(TecRowReader *rows, size_t label, bool may_end_early, TecCas
   TecArena *arena = rows->arena;
   size_t first = tec_rows_are_numbered(rows);
   size_t end = may_end_early ? rows->filled : rows->width;
-  while (end > first && (end - 1 == label || rows->cells[end - 1].kind == TEC_CELL_MISSING)) end--;
-  const TecTextCell *name = &rows->cells[label];
-  if (name->kind == TEC_CELL_EMPTY || end == first) {
+  while (end > first && (end - 1 == label || rows->cells[end - 1].kind == TEC_DATUM_MISSING)) end--;
+  const TecDatum *name = &rows->cells[label];
+  if (name->kind == TEC_DATUM_EMPTY || end == first) {
     return tec_note_problem(arena, rows->problem, tec_rows_place(rows, label), "this row has no %s",
                             end == first ? "values beside its label" : "label");
   }
-  if (name->kind == TEC_CELL_NUMBER && name->value != round(name->value)) {
+  if (name->kind == TEC_DATUM_NUMBER && name->value != round(name->value)) {
     return tec_note_problem(arena, rows->problem, tec_rows_place(rows, label),
                             "a label is a word or a whole number; if this column holds values, "
                             "name the right one with `label`");
@@ -83,7 +83,7 @@ static void parse_rows(TecArena *arena, const TecSource *source, const char *nam
   if (label == SIZE_MAX || !tec_rows_next(&rows)) return;
   bool may_end_early = rows.separator == '\t' && rows.header.count == 0 && label == 0;
   size_t odd_rows = 0;
-  TecProblem odd = {0};
+  TecDataProblem odd = {0};
   do {
     if (!may_end_early && !tec_rows_check_width(&rows)) return;
     if (may_end_early && rows.filled != rows.width && odd_rows++ == 0) {
@@ -110,7 +110,7 @@ static void parse_npy(TecArena *arena, const TecSource *source, const char *name
   set->problem.place = place;
   for (size_t i = 0; i < shape.axes[0] && !set->problem.message; i++) {
     double *row = values + i * width;
-    TecTextCell cell = {.kind = TEC_CELL_NUMBER, .value = row[label]};
+    TecDatum cell = {.kind = TEC_DATUM_NUMBER, .value = row[label]};
     memmove(row + label, row + label + 1, (width - 1 - label) * sizeof *row);
     size_t length = width - 1;
     while (length > 1 && isnan(row[length - 1])) length--;
@@ -165,8 +165,8 @@ const TecCases *tec_read_cases(const TecSource *source, const char *label,
 }
 
 static double label_rank(const char *label) {
-  TecTextCell cell = tec_read_cell((TecSpan){label, label + strlen(label)});
-  return cell.kind == TEC_CELL_NUMBER ? cell.value : (double)INFINITY;
+  TecDatum cell = tec_read_cell((TecTextSpan){label, label + strlen(label)});
+  return cell.kind == TEC_DATUM_NUMBER ? cell.value : (double)INFINITY;
 }
 
 static int compare_labels(const void *left, const void *right) {

@@ -14,7 +14,7 @@ typedef TEC_LIST(TecCase) TecCaseList;
 typedef struct {
   TecCaseList cases;
   size_t channels;
-  TecProblem problem;
+  TecDataProblem problem;
 } TecCases;
 
 // Parses a file from tec_files_read, once however often it is asked. `label` names the column of
@@ -28,6 +28,6 @@ char *tec_loose_label(const char *label);
 TecNames tec_list_classes(TecArena *arena, TecCaseList cases);
 
 // For the readers of each format.
-const char *tec_label_of(TecArena *arena, const TecTextCell *cell);
+const char *tec_label_of(TecArena *arena, const TecDatum *cell);
 bool tec_is_ts(TecLines lines);
 void tec_parse_ts(TecArena *arena, TecLines lines, TecCases *set);

@@ -83,7 +83,7 @@ static size_t position_by_columns(TecShape shape, size_t index) {
 }
 
 double *tec_read_npy(TecArena *arena, const TecSource *source, TecShape *shape,
-                     TecProblem *problem) {
+                     TecDataProblem *problem) {
   Layout layout = {0};
   const char *fault = read_header(source, &layout, shape);
   size_t count = fault ? 0 : tec_shape_size(*shape);

@@ -7,4 +7,4 @@
 bool tec_is_npy(const TecSource *source);
 // The values, row by row. NULL after noting a problem.
 double *tec_read_npy(TecArena *arena, const TecSource *source, TecShape *shape,
-                     TecProblem *problem);
+                     TecDataProblem *problem);

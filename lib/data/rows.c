@@ -5,16 +5,15 @@
 // The layout is judged on the first rows. From `TELLING_ROWS` on, a pattern is no coincidence.
 enum { SAMPLE_ROWS = 64, TELLING_ROWS = 8, TELLING_COLUMNS = 5 };
 
-static size_t span_length(TecSpan span) {
+static size_t span_length(TecTextSpan span) {
   return (size_t)(span.end - span.start);
 }
 
-static void add_cell(TecRowReader *rows, TecSpan text) {
-  if (rows->count == rows->cell_room.count)
-    TEC_APPEND(rows->arena, rows->cell_room, (TecTextCell){0});
-  TecTextCell *cell = &rows->cell_room.items[rows->count++];
+static void add_cell(TecRowReader *rows, TecTextSpan text) {
+  if (rows->count == rows->cell_room.count) TEC_APPEND(rows->arena, rows->cell_room, (TecDatum){0});
+  TecDatum *cell = &rows->cell_room.items[rows->count++];
   *cell = tec_read_cell(text);
-  if (cell->kind != TEC_CELL_EMPTY) rows->filled = rows->count;
+  if (cell->kind != TEC_DATUM_EMPTY) rows->filled = rows->count;
 }
 
 static void add_unquoted_cell(void *text, size_t length, void *data) {
@@ -22,10 +21,10 @@ static void add_unquoted_cell(void *text, size_t length, void *data) {
   if (length) memcpy(rows->text_end, text, length);
   rows->text_end += length;
   if (length || rows->separator != ' ')
-    add_cell(rows, (TecSpan){rows->text_end - length, rows->text_end});
+    add_cell(rows, (TecTextSpan){rows->text_end - length, rows->text_end});
 }
 
-static void split_quoted(TecRowReader *rows, TecSpan line) {
+static void split_quoted(TecRowReader *rows, TecTextSpan line) {
   size_t length = span_length(line);
   if (length > rows->text_capacity) {
     rows->text_capacity = 2 * length;
@@ -39,14 +38,14 @@ static void split_quoted(TecRowReader *rows, TecSpan line) {
 
 // Lines without quotes, which are nearly all, are read in place.
 static void split(TecRowReader *rows) {
-  TecSpan rest = rows->lines.line;
+  TecTextSpan rest = rows->lines.line;
   rows->count = rows->filled = 0;
   if (memchr(rest.start, '"', span_length(rest))) {
     split_quoted(rows, rest);
     rest.start = NULL;
   }
   while (rest.start) {
-    TecSpan text = tec_span_cut(&rest, rows->separator);
+    TecTextSpan text = tec_span_cut(&rest, rows->separator);
     if (span_length(text) || rows->separator != ' ') add_cell(rows, text);
   }
   rows->cells = rows->cell_room.items;
@@ -60,7 +59,7 @@ static bool next_row(TecRowReader *rows) {
   return false;
 }
 
-static size_t count_cells(const TecRowReader *rows, TecTextKind kind) {
+static size_t count_cells(const TecRowReader *rows, TecDatumKind kind) {
   size_t count = 0;
   for (size_t i = 0; i < rows->filled; i++) count += rows->cells[i].kind == kind;
   return count;
@@ -73,7 +72,7 @@ static int64_t score_separator(TecRowReader *rows, TecLines start, char separato
   rows->separator = separator;
   int64_t score = 0;
   for (size_t i = 0; i < SAMPLE_ROWS && next_row(rows); i++) {
-    size_t numbers = count_cells(rows, TEC_CELL_NUMBER);
+    size_t numbers = count_cells(rows, TEC_DATUM_NUMBER);
     if (numbers == 0 || (rows->count == 1 && separator != '\n')) continue;
     bool is_pure = numbers == rows->filled || strchr("\t;", separator);
     score += is_pure ? PURE : MIXED + (int64_t)MIN(numbers, MOST_COUNTED);
@@ -89,11 +88,11 @@ static bool choose_meaning_of_comma(TecRowReader *rows, TecLines start) {
   bool is_decimal = false, is_title = false;
   TecPlace first = {0};
   for (size_t i = 0; i < SAMPLE_ROWS && next_row(rows); i++) {
-    if (pairs == 0 && count_cells(rows, TEC_CELL_NUMBER) == 0) {
+    if (pairs == 0 && count_cells(rows, TEC_DATUM_NUMBER) == 0) {
       names = rows->count;
       is_title = names == 1 && memchr(rows->cells->text.start, ' ', span_length(rows->cells->text));
     } else if (rows->count == 2 && rows->filled == 2) {
-      TecSpan second = rows->cells[1].text;
+      TecTextSpan second = rows->cells[1].text;
       if (pairs++ == 0) first = tec_rows_place(rows, 0);
       is_decimal |=
           tec_span_is(rows->cells->text, "-0") || (span_length(second) > 1 && *second.start == '0');
@@ -131,7 +130,7 @@ static bool measure_rows(TecRowReader *rows, TecLines start, size_t *numbers, bo
   size_t lead = 0;
   rows->lines = start;
   for (size_t i = 0; i < SAMPLE_ROWS && next_row(rows); i++) {
-    size_t found = count_cells(rows, TEC_CELL_NUMBER);
+    size_t found = count_cells(rows, TEC_DATUM_NUMBER);
     if (found == 0) continue;
     if (lead == 0) rows->width = rows->filled;
     if (lead == 0) *numbers = found;
@@ -146,30 +145,30 @@ static bool counts_upward(const TecRowReader *rows, bool has_fractions) {
   size_t numbers = 0;
   double last = 0;
   for (size_t i = 0; i < rows->filled; i++) {
-    const TecTextCell *cell = &rows->cells[i];
-    if (cell->kind != TEC_CELL_NUMBER) continue;
+    const TecDatum *cell = &rows->cells[i];
+    if (cell->kind != TEC_DATUM_NUMBER) continue;
     if (cell->mark || (numbers++ ? cell->value != last + 1 : cell->value != 0 && cell->value != 1))
       return false;
     last = cell->value;
   }
   return has_fractions &&
-         (numbers >= TELLING_COLUMNS || (numbers > 1 && rows->cells->kind == TEC_CELL_EMPTY));
+         (numbers >= TELLING_COLUMNS || (numbers > 1 && rows->cells->kind == TEC_DATUM_EMPTY));
 }
 
 static bool precedes_data(const TecRowReader *rows, size_t usual_numbers, bool has_fractions) {
-  size_t numbers = count_cells(rows, TEC_CELL_NUMBER);
-  size_t words = count_cells(rows, TEC_CELL_TEXT);
-  TecSpan first = rows->cells->text;
+  size_t numbers = count_cells(rows, TEC_DATUM_NUMBER);
+  size_t words = count_cells(rows, TEC_DATUM_TEXT);
+  TecTextSpan first = rows->cells->text;
   if (rows->width == 1 && rows->filled == 1 && g_ascii_isdigit(*first.start)) {
     return words > 0 && memchr(first.start, ' ', span_length(first));
   }
-  bool is_title = rows->cells->kind == TEC_CELL_TEXT && rows->filled != rows->width &&
+  bool is_title = rows->cells->kind == TEC_DATUM_TEXT && rows->filled != rows->width &&
                   (2 * numbers < usual_numbers || words > numbers);
   return (numbers == 0 && words > 0) || is_title || counts_upward(rows, has_fractions);
 }
 
 bool tec_rows_open(TecArena *arena, const TecSource *source, TecRowReader *rows,
-                   TecProblem *problem) {
+                   TecDataProblem *problem) {
   *rows = (TecRowReader){arena, .problem = problem};
   csv_init(&rows->parser, 0);
   TecLines start;
@@ -187,11 +186,11 @@ bool tec_rows_open(TecArena *arena, const TecSource *source, TecRowReader *rows,
   rows->lines = start;
   size_t header_line = 0;
   for (; next_row(rows) && precedes_data(rows, numbers, has_fractions); start = rows->lines) {
-    if (header_line && count_cells(rows, TEC_CELL_NUMBER) == rows->filled) break;
+    if (header_line && count_cells(rows, TEC_DATUM_NUMBER) == rows->filled) break;
     // A spreadsheet pads a title with empty cells; a header names every column that is in use.
     bool is_header = rows->filled == rows->width ||
                      (rows->filled > rows->width && rows->separator != ' ' && rows->width > 1 &&
-                      count_cells(rows, TEC_CELL_TEXT) == rows->filled);
+                      count_cells(rows, TEC_DATUM_TEXT) == rows->filled);
     if (!is_header) continue;
     header_line = rows->lines.number;
     rows->header = (TecNames){0};
@@ -219,7 +218,7 @@ bool tec_rows_next(TecRowReader *rows) {
 }
 
 TecPlace tec_rows_place(const TecRowReader *rows, size_t column) {
-  TecSpan line = rows->lines.line;
+  TecTextSpan line = rows->lines.line;
   const char *at = column < rows->count ? rows->cells[column].text.start : line.end;
   bool is_in_place = !memchr(line.start, '"', span_length(line));
   return tec_lines_place(&rows->lines, is_in_place ? at : line.start);
@@ -232,15 +231,15 @@ bool tec_rows_check_width(TecRowReader *rows) {
                           rows->filled == 1 ? "" : "s", rows->width);
 }
 
-static bool could_group_thousands(TecSpan text) {
+static bool could_group_thousands(TecTextSpan text) {
   const char *digits = text.start + (*text.start == '-');
   ptrdiff_t length = text.end - digits;
   return length >= 5 && length <= 7 && *digits != '0' && text.end[-4] == ',';
 }
 
-bool tec_rows_check_number(TecRowReader *rows, size_t column, TecProblem *problem) {
-  const TecTextCell *cell = &rows->cells[column];
-  if (cell->kind != TEC_CELL_NUMBER) {
+bool tec_rows_check_number(TecRowReader *rows, size_t column, TecDataProblem *problem) {
+  const TecDatum *cell = &rows->cells[column];
+  if (cell->kind != TEC_DATUM_NUMBER) {
     return !problem->message && tec_note_problem(rows->arena, problem, tec_rows_place(rows, column),
                                                  "%s", tec_cell_objection(rows->arena, cell));
   }
@@ -260,7 +259,7 @@ bool tec_rows_are_numbered(const TecRowReader *rows) {
 }
 
 size_t tec_find_column(TecArena *arena, TecNames header, size_t width, const char *name,
-                       TecProblem *problem) {
+                       TecDataProblem *problem) {
   int exact = tec_names_find(header, name);
   if (exact >= 0) return (size_t)exact;
   for (size_t i = 0; i < header.count; i++) {

@@ -8,17 +8,17 @@
 
 typedef struct {
   TecArena *arena;
-  TecProblem *problem;
+  TecDataProblem *problem;
   TecLines lines;
   char separator;  // a space for any run of blanks; a line break if there is one column
   size_t width;    // that most rows have
   TecNames header;
   // The present row, and its length without trailing empty cells.
-  const TecTextCell *cells;
+  const TecDatum *cells;
   size_t count, filled;
 
   struct csv_parser parser;
-  TEC_LIST(TecTextCell) cell_room;
+  TEC_LIST(TecDatum) cell_room;
   char *text_room, *text_end;
   size_t text_capacity;
   char mark;  // the decimal mark, once a number has shown it
@@ -28,7 +28,7 @@ typedef struct {
 
 // Works out the separator and the header, and stops before the first row of data.
 bool tec_rows_open(TecArena *arena, const TecSource *source, TecRowReader *rows,
-                   TecProblem *problem);
+                   TecDataProblem *problem);
 void tec_rows_close(TecRowReader *rows);
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(TecRowReader, tec_rows_close)
 
@@ -38,11 +38,11 @@ TecPlace tec_rows_place(const TecRowReader *rows, size_t column);
 // Whether the row is `width` long; notes the problem if not.
 bool tec_rows_check_width(TecRowReader *rows);
 // Whether the cell is a number; notes in `problem` why not.
-bool tec_rows_check_number(TecRowReader *rows, size_t column, TecProblem *problem);
+bool tec_rows_check_number(TecRowReader *rows, size_t column, TecDataProblem *problem);
 // Whether the first column only numbers the rows, as pandas and R write it under an empty name.
 bool tec_rows_are_numbered(const TecRowReader *rows);
 
 // The column with this name, or this position counted from 0 (or from the end, if negative).
 // SIZE_MAX after noting a problem.
 size_t tec_find_column(TecArena *arena, TecNames header, size_t width, const char *name,
-                       TecProblem *problem);
+                       TecDataProblem *problem);

@@ -6,9 +6,9 @@
 #include "data/npy.h"
 #include "data/rows.h"
 
-static bool is_summary(const TecTextCell *first) {
+static bool is_summary(const TecDatum *first) {
   static const char *const WORDS[] = {"total", "totals", "sum", "mean", "average", NULL};
-  return first->kind == TEC_CELL_TEXT && tec_span_is_among(first->text, WORDS);
+  return first->kind == TEC_DATUM_TEXT && tec_span_is_among(first->text, WORDS);
 }
 
 static void parse_text(TecArena *arena, const TecSource *source, TecTable *table) {
@@ -17,7 +17,7 @@ static void parse_text(TecArena *arena, const TecSource *source, TecTable *table
   size_t skipped = tec_rows_are_numbered(&rows);
   table->columns = rows.width - skipped;
   if (rows.header.count) table->header = (TecNames){rows.header.items + skipped, table->columns};
-  table->column_problems = TEC_NEW_ARRAY(arena, TecProblem, table->columns);
+  table->column_problems = TEC_NEW_ARRAY(arena, TecDataProblem, table->columns);
   bool *has_numbers = TEC_NEW_ARRAY(arena, bool, table->columns);
   TecPlace total = {0};
   GArray *values = g_array_new(FALSE, FALSE, sizeof(double));
@@ -52,7 +52,7 @@ static void parse_npy(TecArena *arena, const TecSource *source, TecTable *table)
   if (!table->values) return;
   table->rows = table->shape.rank ? table->shape.axes[0] : 1;
   table->columns = tec_shape_size(table->shape) / table->rows;
-  table->column_problems = TEC_NEW_ARRAY(arena, TecProblem, table->columns);
+  table->column_problems = TEC_NEW_ARRAY(arena, TecDataProblem, table->columns);
   for (size_t i = 0; i < table->rows * table->columns; i++) {
     if (isfinite(table->values[i])) continue;
     size_t column = i % table->columns;
@@ -74,7 +74,7 @@ const TecTable *tec_read_table(const TecSource *source, TecDiagnostics *diagnost
 }
 
 bool tec_pick_columns(TecArena *arena, const TecTable *table, TecNames names, TecColumns *columns,
-                      TecProblem *problem) {
+                      TecDataProblem *problem) {
   TEC_EACH(name, names) {
     size_t column = tec_find_column(arena, table->header, table->columns, *name, problem);
     if (column == SIZE_MAX) return false;

@@ -9,8 +9,8 @@ typedef struct {
   size_t rows, columns;
   const double *values;
   TecNames header;
-  TecProblem problem;
-  TecProblem *column_problems;  // they matter only if the column is used
+  TecDataProblem problem;
+  TecDataProblem *column_problems;  // they matter only if the column is used
 } TecTable;
 
 // Parses a file from tec_files_read, once however often it is asked. NULL after reporting why.
@@ -21,7 +21,7 @@ typedef TEC_LIST(size_t) TecColumns;
 // Appends the columns that `names` picks by header or position. If one is absent, `problem` says
 // so and has no place.
 bool tec_pick_columns(TecArena *arena, const TecTable *table, TecNames names, TecColumns *columns,
-                      TecProblem *problem);
+                      TecDataProblem *problem);
 // Every column but those in `except`.
 TecColumns tec_other_columns(TecArena *arena, const TecTable *table, TecColumns except);
 // Whether these columns hold only finite numbers; reports the first fault of each that does not.

@@ -8,7 +8,7 @@
 enum { LONGEST_NUMBER = 400, LONGEST_QUOTE = 40 };
 enum { EXACT_DIGITS = 15, WORD_DIGITS = 19, EXACT_POWERS = 23 };
 
-bool tec_note_problem(TecArena *arena, TecProblem *problem, TecPlace place, const char *format,
+bool tec_note_problem(TecArena *arena, TecDataProblem *problem, TecPlace place, const char *format,
                       ...) {
   if (problem->message) return false;
   va_list arguments;
@@ -16,45 +16,45 @@ bool tec_note_problem(TecArena *arena, TecProblem *problem, TecPlace place, cons
   g_autofree char *text = g_strdup_vprintf(format, arguments);
   va_end(arguments);
   g_autofree char *valid = g_utf8_make_valid(text, -1);
-  *problem = (TecProblem){place, tec_format(arena, "%s", valid)};
+  *problem = (TecDataProblem){place, tec_format(arena, "%s", valid)};
   return false;
 }
 
-bool tec_report_problem(TecDiagnostics *diagnostics, const TecProblem *problem) {
+bool tec_report_problem(TecDiagnostics *diagnostics, const TecDataProblem *problem) {
   return !problem->message || tec_error(diagnostics, problem->place, "%s", problem->message);
 }
 
-TecSpan tec_span_trim(TecSpan span) {
+TecTextSpan tec_span_trim(TecTextSpan span) {
   while (span.start < span.end && g_ascii_isspace(*span.start)) span.start++;
   while (span.start < span.end && g_ascii_isspace(span.end[-1])) span.end--;
   return span;
 }
 
-TecSpan tec_span_cut(TecSpan *rest, char separator) {
+TecTextSpan tec_span_cut(TecTextSpan *rest, char separator) {
   const char *found = memchr(rest->start, separator, (size_t)(rest->end - rest->start));
-  TecSpan piece = {rest->start, found ? found : rest->end};
+  TecTextSpan piece = {rest->start, found ? found : rest->end};
   rest->start = found ? found + 1 : NULL;
   return piece;
 }
 
-bool tec_span_is(TecSpan span, const char *word) {
+bool tec_span_is(TecTextSpan span, const char *word) {
   size_t length = strlen(word);
   return (size_t)(span.end - span.start) == length &&
          g_ascii_strncasecmp(span.start, word, length) == 0;
 }
 
-bool tec_span_is_among(TecSpan text, const char *const *words) {
+bool tec_span_is_among(TecTextSpan text, const char *const *words) {
   while (*words && !tec_span_is(text, *words)) words++;
   return *words != NULL;
 }
 
-const char *tec_span_copy(TecArena *arena, TecSpan span) {
+const char *tec_span_copy(TecArena *arena, TecTextSpan span) {
   size_t length = (size_t)(span.end - span.start);
   return memcpy(tec_alloc(arena, length + 1), span.start, length);
 }
 
 bool tec_lines_open(TecArena *arena, const TecSource *source, TecLines *lines,
-                    TecProblem *problem) {
+                    TecDataProblem *problem) {
   const char *text = source->text;
   *lines = (TecLines){source, text + (g_str_has_prefix(text, "\xEF\xBB\xBF") ? 3 : 0),
                       .ending = strchr(text, '\n') ? '\n' : '\r'};
@@ -71,13 +71,13 @@ static bool is_comment(const char *line) {
 }
 
 bool tec_lines_next(TecLines *lines) {
-  TecSpan rest = {lines->next, lines->source->text + lines->source->length};
+  TecTextSpan rest = {lines->next, lines->source->text + lines->source->length};
   while (rest.start) {
     lines->line = tec_span_cut(&rest, lines->ending);
     lines->next = rest.start;
     lines->number++;
     while (lines->line.end > lines->line.start && lines->line.end[-1] == '\r') lines->line.end--;
-    TecSpan content = tec_span_trim(lines->line);
+    TecTextSpan content = tec_span_trim(lines->line);
     if (content.start < content.end && !is_comment(content.start)) return true;
   }
   return false;
@@ -94,7 +94,7 @@ static const char *read_digits(const char *at, const char *end, uint64_t *number
   return at;
 }
 
-static double convert_long_number(TecSpan text) {
+static double convert_long_number(TecTextSpan text) {
   char copy[LONGEST_NUMBER + 1];
   size_t length = 0;
   for (const char *at = text.start; at < text.end; at++) copy[length++] = *at == ',' ? '.' : *at;
@@ -120,7 +120,7 @@ static bool convert_quickly(uint64_t digits, size_t count, int64_t power, double
   return *size == (double)(wide * (1 + 2 * LDBL_EPSILON));
 }
 
-static bool read_number(TecTextCell *cell) {
+static bool read_number(TecDatum *cell) {
   const char *at = cell->text.start;
   const char *end = cell->text.end;
   bool is_typeset = end - at > 3 && memcmp(at, "−", 3) == 0;
@@ -146,32 +146,32 @@ static bool read_number(TecTextCell *cell) {
                                       : (int64_t)exponent * (shrinks ? -1 : 1) - (int64_t)decimals;
   double size = 0;
   if (!convert_quickly(digits, whole + decimals, power, &size))
-    size = convert_long_number((TecSpan){start, end});
+    size = convert_long_number((TecTextSpan){start, end});
   cell->value = is_negative ? -size : size;
   return true;
 }
 
-TecTextCell tec_read_cell(TecSpan text) {
+TecDatum tec_read_cell(TecTextSpan text) {
   static const char *const MISSING[] = {"nan", "-nan", "na", "n/a", "#n/a", "null", "?", "-", NULL};
   static const char *const INFINITE[] = {"inf", "+inf", "-inf", "infinity", "-infinity", NULL};
-  TecTextCell cell = {tec_span_trim(text), .kind = TEC_CELL_EMPTY};
+  TecDatum cell = {tec_span_trim(text), .kind = TEC_DATUM_EMPTY};
   if (cell.text.start == cell.text.end) return cell;
   if (read_number(&cell)) {
-    cell.kind = isfinite(cell.value) ? TEC_CELL_NUMBER : TEC_CELL_INFINITE;
+    cell.kind = isfinite(cell.value) ? TEC_DATUM_NUMBER : TEC_DATUM_INFINITE;
     return cell;
   }
   cell.mark = 0;
-  cell.kind = tec_span_is_among(cell.text, MISSING) ? TEC_CELL_MISSING : TEC_CELL_TEXT;
-  if (tec_span_is_among(cell.text, INFINITE)) cell.kind = TEC_CELL_INFINITE;
+  cell.kind = tec_span_is_among(cell.text, MISSING) ? TEC_DATUM_MISSING : TEC_DATUM_TEXT;
+  if (tec_span_is_among(cell.text, INFINITE)) cell.kind = TEC_DATUM_INFINITE;
   return cell;
 }
 
-const char *tec_cell_objection(TecArena *arena, const TecTextCell *cell) {
+const char *tec_cell_objection(TecArena *arena, const TecDatum *cell) {
   static const char *const FORMATS[] = {
-      [TEC_CELL_EMPTY] = "a number is missing here%.*s",
-      [TEC_CELL_MISSING] = "a number is missing here (`%.*s`)",
-      [TEC_CELL_INFINITE] = "`%.*s` is not a finite number",
-      [TEC_CELL_TEXT] = "`%.*s` is not a number",
+      [TEC_DATUM_EMPTY] = "a number is missing here%.*s",
+      [TEC_DATUM_MISSING] = "a number is missing here (`%.*s`)",
+      [TEC_DATUM_INFINITE] = "`%.*s` is not a finite number",
+      [TEC_DATUM_TEXT] = "`%.*s` is not a number",
   };
   return tec_format(arena, FORMATS[cell->kind],
                     (int)MIN(cell->text.end - cell->text.start, LONGEST_QUOTE), cell->text.start);

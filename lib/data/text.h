@@ -7,56 +7,57 @@
 typedef struct {
   TecPlace place;
   const char *message;  // NULL if all is well
-} TecProblem;
+} TecDataProblem;
 
 // Keeps the first problem only. Returns false.
-bool tec_note_problem(TecArena *arena, TecProblem *problem, TecPlace place, const char *format, ...)
-    TEC_PRINTF(4, 5);
+bool tec_note_problem(TecArena *arena, TecDataProblem *problem, TecPlace place, const char *format,
+                      ...) TEC_PRINTF(4, 5);
 // Whether all is well; reports the problem if not.
-bool tec_report_problem(TecDiagnostics *diagnostics, const TecProblem *problem);
+bool tec_report_problem(TecDiagnostics *diagnostics, const TecDataProblem *problem);
 
 typedef struct {
   const char *start, *end;
-} TecSpan;
+} TecTextSpan;
 
-TecSpan tec_span_trim(TecSpan span);
+TecTextSpan tec_span_trim(TecTextSpan span);
 // Takes from `rest` what precedes the next `separator`; `rest.start` is NULL after the last piece.
-TecSpan tec_span_cut(TecSpan *rest, char separator);
+TecTextSpan tec_span_cut(TecTextSpan *rest, char separator);
 // Whether it spells `word`, in either letter case.
-bool tec_span_is(TecSpan span, const char *word);
-bool tec_span_is_among(TecSpan text, const char *const *words);
-const char *tec_span_copy(TecArena *arena, TecSpan span);
+bool tec_span_is(TecTextSpan span, const char *word);
+bool tec_span_is_among(TecTextSpan text, const char *const *words);
+const char *tec_span_copy(TecArena *arena, TecTextSpan span);
 
 typedef struct {
   const TecSource *source;
   const char *next;
   char ending;
-  TecSpan line;  // without its ending
+  TecTextSpan line;  // without its ending
   uint32_t number;
 } TecLines;
 
 // Starts before the first line. False if the file is no text.
-bool tec_lines_open(TecArena *arena, const TecSource *source, TecLines *lines, TecProblem *problem);
+bool tec_lines_open(TecArena *arena, const TecSource *source, TecLines *lines,
+                    TecDataProblem *problem);
 // Moves to the next line that is neither blank nor a `#` comment.
 bool tec_lines_next(TecLines *lines);
 // The place of a character of the present line.
 TecPlace tec_lines_place(const TecLines *lines, const char *at);
 
 typedef enum {
-  TEC_CELL_NUMBER,
-  TEC_CELL_EMPTY,
-  TEC_CELL_MISSING,  // NaN, NA, ? and the like
-  TEC_CELL_INFINITE,
-  TEC_CELL_TEXT,
-} TecTextKind;
+  TEC_DATUM_NUMBER,
+  TEC_DATUM_EMPTY,
+  TEC_DATUM_MISSING,  // NaN, NA, ? and the like
+  TEC_DATUM_INFINITE,
+  TEC_DATUM_TEXT,
+} TecDatumKind;
 
 typedef struct {
-  TecSpan text;
-  TecTextKind kind;
+  TecTextSpan text;
+  TecDatumKind kind;
   double value;
   char mark;  // the decimal point or comma; 0 if there is none
-} TecTextCell;
+} TecDatum;
 
-TecTextCell tec_read_cell(TecSpan text);
+TecDatum tec_read_cell(TecTextSpan text);
 // Why a cell that is no number cannot stand for one.
-const char *tec_cell_objection(TecArena *arena, const TecTextCell *cell);
+const char *tec_cell_objection(TecArena *arena, const TecDatum *cell);

@@ -32,15 +32,15 @@ static bool refuse(Reader *reader, const char *at, const char *message) {
 
 static bool read_header(Reader *reader) {
   while (next_line(&reader->lines)) {
-    TecSpan rest = tec_span_trim(reader->lines.line);
-    TecSpan key = tec_span_cut(&rest, ' ');
+    TecTextSpan rest = tec_span_trim(reader->lines.line);
+    TecTextSpan key = tec_span_cut(&rest, ' ');
     if (tec_span_is(key, "@data")) return true;
     if (*key.start != '@') return refuse(reader, key.start, "`@data` must come before the cases");
     if (!rest.start) continue;
     rest = tec_span_trim(rest);
-    TecTextCell value = tec_read_cell(tec_span_cut(&rest, ' '));
+    TecDatum value = tec_read_cell(tec_span_cut(&rest, ' '));
     bool is_true = tec_span_is(value.text, "true");
-    size_t count = value.kind == TEC_CELL_NUMBER ? (size_t)CLAMP(value.value, 0, 1e15) : 0;
+    size_t count = value.kind == TEC_DATUM_NUMBER ? (size_t)CLAMP(value.value, 0, 1e15) : 0;
     if (tec_span_is(key, "@attribute"))
       return refuse(reader, key.start, "this is an ARFF file; use the archive's .ts or .tsv file");
     if (tec_span_is(key, "@timestamps") && is_true)
@@ -54,24 +54,24 @@ static bool read_header(Reader *reader) {
   return false;
 }
 
-static size_t count_pieces(TecSpan span, char separator) {
+static size_t count_pieces(TecTextSpan span, char separator) {
   size_t count = 1;
   for (const char *at = span.start; at < span.end; at++) count += *at == separator;
   return count;
 }
 
 // Writes the values `stride` apart, and gives their number without the NaN that pads them.
-static bool read_channel(Reader *reader, TecSpan rest, double *values, size_t stride,
+static bool read_channel(Reader *reader, TecTextSpan rest, double *values, size_t stride,
                          size_t *length) {
-  TecTextCell gap = {.kind = TEC_CELL_NUMBER};
+  TecDatum gap = {.kind = TEC_DATUM_NUMBER};
   for (*length = 0; rest.start;) {
-    TecTextCell cell = tec_read_cell(tec_span_cut(&rest, ','));
-    if (cell.kind == TEC_CELL_MISSING && *length > 0) {
-      if (gap.kind == TEC_CELL_NUMBER) gap = cell;
+    TecDatum cell = tec_read_cell(tec_span_cut(&rest, ','));
+    if (cell.kind == TEC_DATUM_MISSING && *length > 0) {
+      if (gap.kind == TEC_DATUM_NUMBER) gap = cell;
       continue;
     }
-    const TecTextCell *fault = gap.kind == TEC_CELL_NUMBER ? &cell : &gap;
-    if (fault->kind != TEC_CELL_NUMBER)
+    const TecDatum *fault = gap.kind == TEC_DATUM_NUMBER ? &cell : &gap;
+    if (fault->kind != TEC_DATUM_NUMBER)
       return refuse(reader, fault->text.start, tec_cell_objection(reader->arena, fault));
     values[(*length)++ * stride] = cell.value;
   }
@@ -85,7 +85,7 @@ static bool expect_count(Reader *reader, const char *at, size_t count, size_t wa
 
 static bool read_case(Reader *reader) {
   TecCases *set = reader->set;
-  TecSpan rest = reader->lines.line;
+  TecTextSpan rest = reader->lines.line;
   size_t channels = count_pieces(rest, ':') - 1;
   if (channels == 0) return refuse(reader, rest.end, "a case ends with `:` and its label");
   if (set->cases.count == 0)
@@ -93,28 +93,28 @@ static bool read_case(Reader *reader) {
   if (!expect_count(reader, rest.start, channels, set->channels,
                     "this case has %zu channel(s) before its label, not %zu"))
     return false;
-  size_t width = count_pieces(tec_span_cut(&(TecSpan){rest.start, rest.end}, ':'), ',');
+  size_t width = count_pieces(tec_span_cut(&(TecTextSpan){rest.start, rest.end}, ':'), ',');
   if (reader->stated_length == 0) reader->stated_length = width;
   if (reader->has_equal_lengths &&
       !expect_count(reader, rest.start, width, reader->stated_length,
                     "this case has %zu values, but `@equalLength true` asks for %zu"))
     return false;
   static const char UNEQUAL[] = "this channel has %zu values, but the case's first has %zu";
-  for (TecSpan ahead = rest, channel; channel = tec_span_cut(&ahead, ':'), ahead.start;) {
+  for (TecTextSpan ahead = rest, channel; channel = tec_span_cut(&ahead, ':'), ahead.start;) {
     if (!expect_count(reader, channel.start, count_pieces(channel, ','), width, UNEQUAL))
       return false;
   }
   double *values = TEC_NEW_ARRAY(reader->arena, double, width *channels);
   size_t length = 0;
   for (size_t i = 0; i < channels; i++) {
-    TecSpan channel = tec_span_cut(&rest, ':');
+    TecTextSpan channel = tec_span_cut(&rest, ':');
     size_t found = 0;
     if (!read_channel(reader, channel, values + i, channels, &found)) return false;
     if (i == 0) length = found;
     if (!expect_count(reader, channel.start, found, length, UNEQUAL)) return false;
   }
-  TecTextCell label = tec_read_cell(rest);
-  if (label.kind == TEC_CELL_EMPTY || count_pieces(rest, ',') > 1)
+  TecDatum label = tec_read_cell(rest);
+  if (label.kind == TEC_DATUM_EMPTY || count_pieces(rest, ',') > 1)
     return refuse(reader, rest.start, "a case ends with `:` and its label");
   TEC_APPEND(reader->arena, set->cases,
              (TecCase){values, length, tec_label_of(reader->arena, &label)});

@@ -55,7 +55,7 @@ static const TecExpr *read_array(TecReader *reader, const TecNode *map) {
   const TecTable *table = tec_read_table(keys.file, reader->diagnostics);
   if (!table) return NULL;
   TecColumns columns = {0};
-  TecProblem problem = {0};
+  TecDataProblem problem = {0};
   if (!tec_pick_columns(reader->arena, table, keys.columns, &columns, &problem)) {
     tec_error(reader->diagnostics, tec_node_get(map, "columns")->place, "%s", problem.message);
     return NULL;

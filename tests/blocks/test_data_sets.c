@@ -207,12 +207,14 @@ static void a_saved_classifier_scores_as_it_did(void) {
       "run: {%s}\nblocks:\n"
       "  d: {type: episodes, train: cases.tsv, split: {test: 9}, standardise: true,\n"
       "      during: {train: %s}}\n  net: {type: esn_classifier, units: 20, phase: %s}\n"
-      "connections: [{from: d, to: net}, {from: d.target, to: net.target}, {from: d.last, to: net.last}]\n"
+      "connections: [{from: d, to: net}, {from: d.target, to: net.target}, {from: d.last, to: "
+      "net.last}]\n"
       "phases: [%s{name: test, repeat: d.test, duration: d.longest, reset: true}]\n"
       "probes: {scores: {from: net, when: d.last, phase: test}}";
   g_autoptr(Folder) folder = folder_new();
   g_free(write_shapes(folder, "cases.tsv", 0, 0));
-  g_autofree char *fit = g_strdup_printf(SPEC, "save_weights: true", "train", "train",
+  g_autofree char *fit =
+      g_strdup_printf(SPEC, "save_weights: true", "train", "train",
                       "{name: train, repeat: d.train, duration: d.longest, reset: true}, ");
   g_autofree char *use = g_strdup_printf(SPEC, "weights: saved.json", "[]", "[]", "");
   folder_write(folder, "fit.yaml", fit);

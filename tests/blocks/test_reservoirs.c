@@ -121,7 +121,8 @@ static void given_weights_are_scaled_only_on_request(void) {
 
 static void a_large_reservoir_gives_the_same_bits_on_two_threads(void) {
   static const char SPEC[] =
-      "run: {duration: 5}\nblocks: {r: {type: reservoir, units: 803, density: 0.25}}\nprobes: {r: r}";
+      "run: {duration: 5}\nblocks: {r: {type: reservoir, units: 803, density: 0.25}}\nprobes: {r: "
+      "r}";
   g_autoptr(Result) one = try_spec(SPEC, (Trial){.threads = 1});
   g_autoptr(Result) two = try_spec(SPEC, (Trial){.threads = 2});
   assert_same_trace(trace(one, "r"), trace(two, "r"));

@@ -133,7 +133,8 @@ static void every_double_survives_being_written_and_read(void) {
     double value = g_rand_double_range(random, -1, 1) * pow(10, g_rand_int_range(random, -30, 30));
     char text[64];
     int length = g_snprintf(text, sizeof text, "%.*e", g_rand_int_range(random, 0, 21), value);
-    g_assert_cmpfloat(tec_read_cell((TecSpan){text, text + length}).value, ==, strtod(text, NULL));
+    g_assert_cmpfloat(tec_read_cell((TecTextSpan){text, text + length}).value, ==,
+                      strtod(text, NULL));
   }
   g_rand_free(random);
 }

@@ -54,8 +54,7 @@ void tec_recur(const TecRecurrent *matrix, const double *x, double *y) {
   if (matrix->dense) {
     tec_matrix_vector(y, matrix->dense, matrix->units, matrix->units, matrix->units, x);
   } else {
-    tec_parallel(matrix->instance, matrix->tasks, multiply_sparse,
-                 &(Product){matrix, x, y});
+    tec_parallel(matrix->instance, matrix->tasks, multiply_sparse, &(Product){matrix, x, y});
   }
 }
 

@@ -37,14 +37,14 @@ static const TecTable *generated_table(TecBlock *block, Config *config) {
   bool is_narma = config->generator == NARMA10;
   table->columns = is_narma ? 2 : 1;
   table->header = (TecNames){(const char **)COLUMNS + is_narma, table->columns};
-  table->column_problems = TEC_NEW_ARRAY(arena, TecProblem, table->columns);
+  table->column_problems = TEC_NEW_ARRAY(arena, TecDataProblem, table->columns);
   if (is_narma && config->targets.count == 0) TEC_APPEND(arena, config->targets, "y");
   return table;
 }
 
 static bool pick(const TecBlock *block, const char *key, const TecTable *table, TecNames names,
                  TecColumns *columns) {
-  TecProblem problem = {0};
+  TecDataProblem problem = {0};
   return tec_pick_columns(tec_block_arena(block), table, names, columns, &problem) ||
          tec_block_error(block, key, "%s", problem.message);
 }

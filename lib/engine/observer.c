@@ -123,7 +123,9 @@ static Sampler make_sampler(TecRun *run, const TecProbe *probe) {
                        ? tec_input(instance, TEC_PROBE_EVENT)
                        : NULL,
                    tec_raw_state(instance, "is_active", sizeof(bool), TEC_LASTING),
-                   .rows = probe->store ? tec_doubles(instance, capacity * (1 + width)) : NULL,
+                   .rows = probe->store && run->options.sink.trace
+                               ? tec_doubles(instance, capacity * (1 + width))
+                               : NULL,
                    .width = width,
                    .capacity = capacity};
 }
@@ -199,7 +201,7 @@ void tec_observer_close(TecObserver *observer, const TecPhase *phase, uint64_t t
     if (!meter->plan->per_trial) continue;
     double value = meter->measure.finish(meter->measure.self);
     tec_instance_reset(meter->instance);
-    sink->curve(sink->context, meter->plan->name, phase->name, trial, value);
+    if (sink->curve) sink->curve(sink->context, meter->plan->name, phase->name, trial, value);
     meter->window->trial_sum += value;
     meter->window->trials++;
   }
@@ -230,14 +232,15 @@ void tec_observer_flush(TecObserver *observer) {
 
 void tec_report(TecInstance *instance, const char *suffix, double value) {
   TecRun *run = instance->run;
-  if (!run->observer->reporting) return;
   const TecSink *sink = &run->options.sink;
+  if (!run->observer->reporting || !sink->metric) return;
   sink->metric(sink->context, tec_format(run->arena, "%s.%s", run->observer->reporting, suffix),
                value);
 }
 
 void tec_observer_report(TecObserver *observer) {
   const TecRun *run = observer->run;
+  const TecSink *sink = &run->options.sink;
   for (size_t i = 0; i < run->plan->metrics.count; i++) {
     const Meter *meter = &observer->meters[i];
     observer->reporting = run->plan->metrics.items[i].name;
@@ -248,6 +251,6 @@ void tec_observer_report(TecObserver *observer) {
     } else {
       observer->values[i] = meter->measure.finish(meter->measure.self);
     }
-    run->options.sink.metric(run->options.sink.context, observer->reporting, observer->values[i]);
+    if (sink->metric) sink->metric(sink->context, observer->reporting, observer->values[i]);
   }
 }

@@ -5,7 +5,7 @@
 
 #include "graph/plan.h"
 
-// Where a run's results go. Every callback is required.
+// Where a run's results go. Any callback may be NULL.
 typedef struct {
   void *context;
   // Rows of the time and then the values; for spikes, of the time and the cell.

@@ -75,21 +75,9 @@ size_t LLVMFuzzerCustomMutator(uint8_t *bytes, size_t length, size_t capacity, u
   return MIN(text->len, capacity);
 }
 
-static void skip_trace(G_GNUC_UNUSED void *context, G_GNUC_UNUSED size_t probe,
-                       G_GNUC_UNUSED const double *rows, G_GNUC_UNUSED size_t count) {}
-
-static void skip_metric(G_GNUC_UNUSED void *context, G_GNUC_UNUSED const char *name,
-                        G_GNUC_UNUSED double value) {}
-
-static void skip_curve(G_GNUC_UNUSED void *context, G_GNUC_UNUSED const char *name,
-                       G_GNUC_UNUSED const char *phase, G_GNUC_UNUSED uint64_t trial,
-                       G_GNUC_UNUSED double value) {}
-
 static void take_some_steps(const TecStudy *study) {
   TecPlan *plan = tec_study_plan(study, 0);
-  TecRun *run =
-      tec_run_new(plan, &(TecRunOptions){.memory_limit = MEMORY_LIMIT,
-                                         .sink = {NULL, skip_trace, skip_metric, skip_curve}});
+  TecRun *run = tec_run_new(plan, &(TecRunOptions){.memory_limit = MEMORY_LIMIT});
   tec_run_advance(run, STEPS);
   tec_run_free(run);
   tec_plan_free(plan);

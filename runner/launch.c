@@ -6,6 +6,7 @@
 #include "interrupt.h"
 #include "printer.h"
 #include "studies.h"
+#include "study/search.h"
 #include "study/snapshot.h"
 #include "summary.h"
 
@@ -52,15 +53,23 @@ static bool launch_study(TecStudy *study, TecStore *store, TecExecution executio
   execution.abandon = stop;
   execution.context = &progress;
   TecLaunch launched;
-  if (!tec_study_execute(study, store, &execution, &launched, error)) {
+  TecFindings findings = {0};
+  if (!(study->search ? tec_study_search(study, store, &execution, &launched, &findings, error)
+                      : tec_study_execute(study, store, &execution, &launched, error))) {
     if (!*error) stop(&progress);
     return false;
   }
   fprintf(stderr, "%s: %zu runs computed in %.2f s, %zu already stored", name, launched.computed,
           elapsed(&progress), launched.reused);
   fprintf(stderr, launched.resumed ? "; %zu went on from a checkpoint\n" : "\n", launched.resumed);
-  const TecOutcome *outcomes = tec_read_outcomes(study, &launched, store, study->arena, error);
+  const TecOutcome *outcomes =
+      study->search ? findings.outcomes
+                    : tec_read_outcomes(study, &launched, store, study->arena, error);
   if (!outcomes) return false;
+  if (study->search) {
+    print_findings(study, &findings, hooks.prefix);
+    study = &findings.confirmation;
+  }
   bool ok = print_failures(study, outcomes) == 0;
   print_outcomes(study, outcomes, hooks.prefix);
   if (hooks.judge) ok &= hooks.judge(hooks.context, study, outcomes);

@@ -63,6 +63,18 @@ void print_outcomes(const TecStudy *study, const TecOutcome *outcomes, const cha
            study->variants.count - shown);
 }
 
+void print_findings(const TecStudy *study, const TecFindings *findings, const char *prefix) {
+  g_autofree char *name = printable(study->spec->name);
+  printf(
+      "%s%s: %zu trials on %zu seeds, of which %zu failed; the winner is confirmed on %zu fresh "
+      "seeds\n",
+      prefix, name, findings->trials, study->seeds.count, findings->failed_trials,
+      findings->confirmation.seeds.count);
+  if (!findings->first_failure) return;
+  g_autofree char *failure = printable(findings->first_failure);
+  printf("%sThe first that failed was %s\n", prefix, failure);
+}
+
 size_t print_failures(const TecStudy *study, const TecOutcome *outcomes) {
   size_t failed = 0;
   for (size_t i = 0; i < study->variants.count; i++) {

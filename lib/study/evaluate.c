@@ -4,10 +4,12 @@
 
 #include "study/design.h"
 
-static TecVariant make_variant(TecStudy *study, const TecVariant *base, const TecNode *point) {
+TecVariant tec_variant_at(TecStudy *study, const char *name, const TecVariant *base,
+                          const TecNode *point) {
   TecNode *overrides = tec_node_new(study->arena, TEC_NODE_MAP, point->place);
-  g_autoptr(GString) label =
-      g_string_new(strcmp(base->label, TEC_DEFAULT_LABEL) ? base->label : "");
+  g_autoptr(GString) label = g_string_new(name);
+  if (strcmp(base->label, TEC_DEFAULT_LABEL) != 0)
+    g_string_append_printf(label, "%s%s", name ? ", " : "", base->label);
   TEC_EACH(item, point->children) {
     tec_node_add(study->arena, overrides, item->key, item->value);
     tec_label_add(label, item->key->text, item->value);
@@ -17,7 +19,7 @@ static TecVariant make_variant(TecStudy *study, const TecVariant *base, const Te
       tec_node_add(study->arena, overrides, item->key, item->value);
   }
   return (TecVariant){
-      overrides, base->name,
+      overrides, name,
       .label = label->len ? tec_format(study->arena, "%s", label->str) : base->label};
 }
 
@@ -33,19 +35,14 @@ static TecOutcome refusal(TecStudy *study, const TecVariant *variant) {
   return outcome;
 }
 
-const TecOutcome *tec_study_evaluate(TecStudy *study, const TecVariant *base,
-                                     const TecNode *const *points, size_t count, TecSeeds seeds,
-                                     TecStore *store, const TecExecution *execution,
-                                     TecLaunch *launch, GError **error) {
-  TecVariants all = {0};
-  for (size_t i = 0; i < count; i++)
-    TEC_APPEND(study->arena, all, make_variant(study, base, points[i]));
-  tec_check_variants(study, all, false);
+const TecOutcome *tec_study_evaluate(TecStudy *study, TecVariants variants, TecStore *store,
+                                     const TecExecution *execution, TecLaunch *launch,
+                                     GError **error) {
+  tec_check_variants(study, variants, false);
   TecStudy batch = *study;
   batch.variants = (TecVariants){0};
-  batch.seeds = seeds;
   g_autoptr(GHashTable) positions = g_hash_table_new(g_str_hash, g_str_equal);
-  TEC_EACH(variant, all) {
+  TEC_EACH(variant, variants) {
     if (!variant->model.digest || g_hash_table_contains(positions, variant->model.digest)) {
       tec_plan_free(variant->plan);
       continue;
@@ -59,11 +56,11 @@ const TecOutcome *tec_study_evaluate(TecStudy *study, const TecVariant *base,
                                    : NULL;
   TEC_EACH(variant, batch.variants) tec_plan_free(variant->plan);
   if (!distinct) return NULL;
-  TecOutcome *outcomes = TEC_NEW_ARRAY(study->arena, TecOutcome, count);
-  for (size_t i = 0; i < count; i++) {
-    const char *digest = all.items[i].model.digest;
+  TecOutcome *outcomes = TEC_NEW_ARRAY(study->arena, TecOutcome, variants.count);
+  for (size_t i = 0; i < variants.count; i++) {
+    const char *digest = variants.items[i].model.digest;
     outcomes[i] = digest ? distinct[GPOINTER_TO_SIZE(g_hash_table_lookup(positions, digest))]
-                         : refusal(study, &all.items[i]);
+                         : refusal(study, &variants.items[i]);
   }
   return outcomes;
 }

@@ -7,6 +7,7 @@
 #include "study/aggregates.h"
 #include "study/design.h"
 #include "study/filter.h"
+#include "study/search.h"
 
 #define OTHER "against."
 
@@ -101,7 +102,7 @@ static const char *remainder_of(const Trial *trial, const TecVariant *variant) {
     picks_name |= tec_some_variant_sets(trial->study, item->key->text);
   g_autoptr(GString) text = g_string_new("");
   TEC_EACH(item, variant->overrides->children) {
-    if (tec_node_item(against, item->key->text) ||
+    if (tec_node_item(against, item->key->text) || tec_is_searched(trial->study, item->key->text) ||
         tec_node_get(named, item->key->text) == item->value)
       continue;
     tec_node_write(text, item->value);
@@ -125,6 +126,7 @@ static void find_cases(Trial *trial) {
   }
   TEC_EACH(variant, study->variants) {
     if (!tec_filter_matches(study, trial->expectation->where, variant)) continue;
+    if (study->search && strcmp(variant->name, TEC_START) == 0) continue;
     const TecVariant *other = variant;
     if (against)
       other = picked == 1 ? last : g_hash_table_lookup(others, remainder_of(trial, variant));

@@ -5,6 +5,7 @@
 #include "study/design.h"
 #include "study/expect.h"
 #include "study/identity.h"
+#include "study/search.h"
 
 enum { MOST_INVALID = 100, MOST_KEPT_PLANS = 64, FEWEST_TO_SHARE = 256 };
 
@@ -18,6 +19,8 @@ const TecParam tec_study_keys[] = {
     TEC_PARAM(TecDesign, sobol, TEC_NODE, .help = "like `random`, but spread evenly"),
     TEC_PARAM(TecDesign, exclude, TEC_NODE,
               .help = "variants to leave out: `{parameter: value}`, or conditions on `$names`"),
+    TEC_PARAM(TecDesign, search, TEC_NODE, .fields = tec_search_keys,
+              .help = "has an optimiser tune parameters against a metric"),
     TEC_PARAM(TecDesign, seeds, TEC_NODE,
               .help = "a count, `A..B`, a list, or \"@FILE\"; by default the seed 0"),
     {0},
@@ -116,10 +119,12 @@ static bool read_study(TecStudy *study) {
   tec_design_seeds(study, seeds ? tec_option_node(study, "--seeds", seeds, 0)
                                 : tec_bind(reader, design.seeds, study->scope));
   tec_design_variants(study, &design);
-  tec_read_expectations(study);
   tec_identify_study(study);
   tec_check_variants(study, study->variants, true);
-  return keep_distinct_variants(study);
+  bool are_valid = keep_distinct_variants(study);
+  if (study->search) tec_check_search(study, &design);
+  tec_read_expectations(study);
+  return are_valid;
 }
 
 TecStudy *tec_study_load(const char *path, const TecStudyOptions *options,

@@ -20,8 +20,16 @@ uint64_t tec_structure_seed(const TecRun *run) {
                                                    : run->options.seed;
 }
 
+static uint64_t block_seed(const TecBlock *block, uint64_t seed) {
+  return block->seeding.is_pinned ? block->seeding.seed : seed;
+}
+
+uint64_t tec_seed(const TecInstance *instance) {
+  return block_seed(instance->block, tec_structure_seed(instance->run));
+}
+
 static TecStream block_stream(const TecBlock *block, uint64_t seed, const char *purpose) {
-  TecStream root = tec_stream_from_seed(block->seeding.is_pinned ? block->seeding.seed : seed);
+  TecStream root = tec_stream_from_seed(block_seed(block, seed));
   return tec_stream_named(tec_stream_named(root, block->seeding.path), purpose);
 }
 

@@ -28,7 +28,7 @@ typedef struct {
 
 typedef struct {
   const char *about;
-  const TecNode *params, *inputs, *outputs, *clock, *blocks, *connections;
+  const TecNode *params, *choices, *refuse, *inputs, *outputs, *clock, *blocks, *connections;
 } ModuleKeys;
 
 static const TecParam CLOCK_KEYS[] = {
@@ -42,6 +42,10 @@ static const TecParam CLOCK_KEYS[] = {
 const TecParam tec_module_keys[] = {
     TEC_PARAM(ModuleKeys, about, TEC_TEXT, .help = "what the module does"),
     TEC_PARAM(ModuleKeys, params, TEC_NODE, .help = "its parameters, with their defaults"),
+    TEC_PARAM(ModuleKeys, choices, TEC_NODE,
+              .help = "the words that each of some parameters may be"),
+    TEC_PARAM(ModuleKeys, refuse, TEC_NODE,
+              .help = "a list of `{if, because}`: values that are errors"),
     TEC_PARAM(ModuleKeys, inputs, TEC_NODE,
               .help = "port names, each with the inner inputs it feeds"),
     TEC_PARAM(ModuleKeys, outputs, TEC_NODE, .help = "port names, each with an inner output"),
@@ -74,31 +78,15 @@ bool tec_read_copies(const TecPlanner *planner, const TecFrame *frame, const Tec
                    TEC_MOST_BLOCKS);
 }
 
-// `{$word: [a, b]}` holds if each word is among those listed beside it.
-static bool words_match(TecArena *arena, const TecNode *condition) {
-  TEC_EACH(item, condition->children) {
-    bool found = false;
-    TEC_EACH(word, tec_node_as_list(arena, item->value)->children)
-      found |= g_ascii_strcasecmp(word->value->text, item->key->text) == 0;
-    if (!found) return false;
-  }
-  return true;
-}
-
 const TecNode *tec_bind_copy(const TecPlanner *planner, const TecFrame *frame, const TecNode *node,
                              TecCopies copies, size_t index) {
   TecReader *reader = planner->reader;
   const TecScope *scope =
       copies.is_array ? tec_scope_indexed(reader, frame->scope, index) : frame->scope;
   const TecNode *condition = tec_bind(reader, tec_node_get(node, "if"), scope);
-  double holds = 1;
-  if (condition && condition->kind == TEC_NODE_MAP) {
-    holds = words_match(planner->arena, condition);
-  } else if (condition) {
-    tec_load_value(reader, condition, (TecParam){"if", .kind = TEC_NUMBER}, &holds);
-  }
+  bool holds = !condition || tec_condition_holds(reader, condition);
   reader->in_seconds = frame->group->in_seconds;
-  return holds != 0 ? tec_bind(reader, node, scope) : NULL;
+  return holds ? tec_bind(reader, node, scope) : NULL;
 }
 
 static const TecItem *find_library_module(TecPlanner *planner, const char *written) {
@@ -230,8 +218,13 @@ static bool expand_module(TecPlanner *planner, TecFrame *frame, const TecNode *u
   ModuleKeys keys = {0};
   bool ok = tec_load_params(reader, definition->value, tec_module_keys, &keys,
                             (TecLoading){"a module", .place = definition->key->place});
+  frame->scope = tec_scope_new(reader, NULL, frame->prefix, keys.params, use);
   if (ok) {
-    frame->scope = tec_scope_new(reader, NULL, frame->prefix, keys.params, use);
+    tec_diagnostics_enter(planner->diagnostics, outer);
+    ok = tec_module_accepts(reader, frame->scope, keys.choices, keys.refuse, use->place);
+    tec_diagnostics_enter(planner->diagnostics, frame->origin);
+  }
+  if (ok) {
     if (keys.clock) read_clock(planner, frame->group, tec_bind(reader, keys.clock, frame->scope));
     tec_expand(planner, frame, keys.blocks, keys.connections);
     frame->inputs = read_aliases(planner, frame, keys.inputs, true);

@@ -111,6 +111,13 @@ bool tec_read_copies(const TecPlanner *planner, const TecFrame *frame, const Tec
 const TecNode *tec_bind_copy(const TecPlanner *planner, const TecFrame *frame, const TecNode *node,
                              TecCopies copies, size_t index);
 
+// conditions.c
+// A bound condition: a number, `{word: [words]}`, or a list of those that must all hold.
+bool tec_condition_holds(TecReader *reader, const TecNode *condition);
+// Checks a module's parameters against its `choices` and `refuse`; either may be NULL.
+bool tec_module_accepts(TecReader *reader, const TecScope *scope, const TecNode *choices,
+                        const TecNode *refusals, TecPlace use);
+
 // address.c. An input may be several, through a module's port. None after an error.
 TecEndpoints tec_resolve(TecPlanner *planner, const TecFrame *frame, const TecNode *address,
                          bool is_input);

@@ -45,6 +45,15 @@ static bool is_zero(TecReader *reader, const TecExpr *expr) {
   return values != NULL;
 }
 
+static bool uses_dt(TecArena *arena, const TecExpr *expr) {
+  TecExprs uses = {0};
+  tec_expr_collect_names(arena, expr, &uses);
+  TEC_EACH(use, uses) {
+    if (strcmp((*use)->name, "dt") == 0) return true;
+  }
+  return false;
+}
+
 bool tec_check_unit(TecReader *reader, const TecExpr *expr, TecUnit unit, const char *name) {
   if (unit == TEC_NO_UNIT) return true;
   bool ok = true;
@@ -61,7 +70,8 @@ bool tec_check_unit(TecReader *reader, const TecExpr *expr, TecUnit unit, const 
     return tec_error(reader->diagnostics, expr->place,
                      "%s has a unit, but `dt` has none; write, say, `dt: 1 ms` under `run`", name);
   }
-  if (unit != TEC_TIME || expr->time_power != 0 || !reader->in_seconds || is_zero(reader, expr)) {
+  if (unit != TEC_TIME || expr->time_power != 0 || !reader->in_seconds || is_zero(reader, expr) ||
+      uses_dt(reader->arena, expr)) {
     return true;
   }
   const char *number =

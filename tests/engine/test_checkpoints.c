@@ -99,6 +99,28 @@ static void a_protocol_resumes_after_any_step(void) {
   assert_resumes(path, 60, 60);
 }
 
+static void readouts_resume_after_any_step(void) {
+  g_autoptr(Folder) folder = folder_new();
+  folder_write(
+      folder, "spec.yaml",
+      "blocks:\n"
+      "  d: {type: episodes, generator: cylinder_bell_funnel, cases: 9, length: 3, split: {test: "
+      "3}, standardise: true}\n"
+      "  r: {type: reservoir, units: 11}\n"
+      "  p: {type: pool, statistics: [mean, max]}\n"
+      "  batch: {type: ridge_readout, trial_rows: 7}\n"
+      "  online: {type: rls, forgetting: 0.99}\n"
+      "connections: [{from: d, to: r}, {from: r, to: p}, {from: p, to: batch}, {from: r, to: "
+      "online}, {from: d.target, to: batch.target}, {from: d.target, to: online.target}, {from: "
+      "online.corrected, to: r.feedback}]\n"
+      "phases: [{name: epoch, repeat: 2, phases: [{name: train, repeat: d.train, duration: 3, "
+      "reset: true}, {name: test, repeat: d.test, duration: 3, reset: true, learn: false}]}]\n"
+      "probes: {scores: batch, online: online, truth: d.target}\n"
+      "metrics: {c: {type: confusion, of: scores, against: truth}}\n");
+  g_autofree char *path = g_build_filename(folder->path, "spec.yaml", NULL);
+  assert_resumes(path, 60, 60);
+}
+
 static void experiment_resumes(const void *path) {
   assert_resumes(path, STEPS, 2);
 }
@@ -106,6 +128,7 @@ static void experiment_resumes(const void *path) {
 int main(int argc, char **argv) {
   start_tests(&argc, &argv);
   ADD_TEST(a_protocol_resumes_after_any_step);
+  ADD_TEST(readouts_resume_after_any_step);
   g_autoptr(Folder) folder = folder_new();
   g_assert_cmpint(
       shell(folder,

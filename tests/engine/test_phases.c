@@ -134,6 +134,13 @@ static void mistakes_are_refused(void) {
   assert_contains(result->failure, "at t = 2: a phase sets `std` to -1");
 }
 
+static void a_duration_may_count_steps(void) {
+  g_autoptr(Result) result = run_spec(
+      "run: {dt: 1 ms}\nblocks: {a: {type: source, value: step}}\nphases: [{name: go, duration: "
+      "2*dt}]\nprobes: {a: a}");
+  assert_values(result, "a", 0, 1, 2);
+}
+
 int main(int argc, char **argv) {
   start_tests(&argc, &argv);
   ADD_TEST(phases_nest_repeat_and_show_their_clock);
@@ -142,5 +149,6 @@ int main(int argc, char **argv) {
   ADD_TEST(until_ends_a_trial_and_metrics_follow_trials);
   ADD_TEST(draws_depend_on_phase_and_trial_alone);
   ADD_TEST(mistakes_are_refused);
+  ADD_TEST(a_duration_may_count_steps);
   return g_test_run();
 }

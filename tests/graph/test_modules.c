@@ -116,6 +116,16 @@ static void includes_are_relative_to_their_file(void) {
                  "cannot read `nowhere.yaml`");
 }
 
+static void a_module_refuses_bad_parameters_where_it_is_used(void) {
+#define PICKY                                                                                  \
+  "run: {duration: 1}\nmodules: {m: {params: {rule: oja, n: 1}, choices: {rule: [oja, bcm]}, " \
+  "blocks: {a: {type: noise}},\n"                                                              \
+  "  refuse: [{if: [{$rule: bcm}, $n > 1], because: bcm takes one}]}}\n"
+  assert_refused(PICKY "blocks: {a: {type: m, rule: ojaa}}", "4:29", "did you mean `oja`");
+  assert_refused(PICKY "blocks: {a: {type: m, rule: bcm, n: 2}}", "4:13", "bcm takes one");
+  result_free(run_spec(PICKY "blocks: {a: {type: m, rule: BCM}, b: {type: m, n: 2}}"));
+}
+
 int main(int argc, char **argv) {
   start_tests(&argc, &argv);
   ADD_TEST(modules_nest_and_form_arrays);
@@ -124,5 +134,6 @@ int main(int argc, char **argv) {
   ADD_TEST(clocked_modules_see_each_other_as_they_were);
   ADD_TEST(errors_point_to_definition_and_use);
   ADD_TEST(includes_are_relative_to_their_file);
+  ADD_TEST(a_module_refuses_bad_parameters_where_it_is_used);
   return g_test_run();
 }

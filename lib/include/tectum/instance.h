@@ -74,6 +74,8 @@ const TecClock *tec_clock(const TecInstance *instance);
 // For what makes the network: encoders, wiring, initial weights. A run that starts from saved
 // weights draws these as the run that learned them did.
 TecStream tec_stream(const TecInstance *instance, const char *purpose);
+// The seed behind tec_stream, for a block that numbers its own variants.
+uint64_t tec_seed(const TecInstance *instance);
 // For noise, stimuli and shuffling, which always follow the run's own seed.
 TecStream tec_noise_stream(const TecInstance *instance, const char *purpose);
 // The command behind a name from tec_require_program; NULL, after failing the run, if there is

@@ -4,6 +4,7 @@
 
 #include "base/number.h"
 #include "expr/compiler.h"
+#include "expr/equations.h"
 #include "expr/select.h"
 
 TecCompiler tec_compiler_begin(const TecCompilation *options) {
@@ -261,6 +262,7 @@ static bool check_locals_are_read(TecCompiler *compiler, TecStatements statement
 
 const TecProgram *tec_compile_statements(const TecCompilation *compilation,
                                          TecStatements statements) {
+  if (!tec_statements_within_limit(compilation->diagnostics, statements)) return NULL;
   TecCompiler compiler = tec_compiler_begin(compilation);
   bool ok = true;
   TEC_EACH(statement, statements) ok &= compile_statement(&compiler, statement);

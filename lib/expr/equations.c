@@ -34,9 +34,24 @@ static bool place_definition(Sorter *sorter, size_t position) {
   return true;
 }
 
+bool tec_statements_within_limit(TecDiagnostics *diagnostics, TecStatements statements) {
+  enum { MOST_STATEMENTS = 2000 };
+  size_t count = 0;
+  TEC_EACH(statement, statements) {
+    // Those that start with `#` are made from the user's own.
+    if (statement->target[0] == '#' || ++count <= MOST_STATEMENTS) continue;
+    return tec_error(
+        diagnostics, statement->place,
+        "this is past the limit of %d statements in one list; a variable can hold a whole vector",
+        MOST_STATEMENTS);
+  }
+  return true;
+}
+
 bool tec_equations_sort(TecArena *arena, TecDiagnostics *diagnostics, TecStatements statements,
                         TecEquations *equations) {
   *equations = (TecEquations){0};
+  if (!tec_statements_within_limit(diagnostics, statements)) return false;
   Sorter sorter = {arena, diagnostics, statements,
                    .marks = TEC_NEW_ARRAY(arena, Mark, statements.count), .equations = equations};
   bool ok = true;

@@ -8,6 +8,8 @@ typedef struct {
   TecStatements derivatives;  // `dx/dt = ...`, as written; they name the state variables
 } TecEquations;
 
+// Fails after reporting that there are too many.
+bool tec_statements_within_limit(TecDiagnostics *diagnostics, TecStatements statements);
 // Sorts `statements`, which may come in any order. Fails after reporting why.
 bool tec_equations_sort(TecArena *arena, TecDiagnostics *diagnostics, TecStatements statements,
                         TecEquations *equations);

@@ -3,8 +3,8 @@
 #include <glib.h>
 #include <string.h>
 
+#include "numeric/elementary.h"
 #include "numeric/statistics.h"
-#include "numeric/vecmath.h"
 #include "numeric/vector.h"
 
 const TecUnitName *tec_find_unit(const char *name, size_t length) {
@@ -72,12 +72,9 @@ bool tec_expr_is_constant_name(const char *name) {
   X(exp, "exp", 1, tec_exp(a))                                \
   X(expm1, "expm1", 1, tec_expm1(a))                          \
   X(exprel, "exprel", 1, a == 0 ? 1 : tec_expm1(a) / a)       \
-  X(log, "log", 1, log(a))                                    \
   X(log1p, "log1p", 1, log1p(a))                              \
   X(log2, "log2", 1, log2(a))                                 \
   X(log10, "log10", 1, log10(a))                              \
-  X(sin, "sin", 1, sin(a))                                    \
-  X(cos, "cos", 1, cos(a))                                    \
   X(tan, "tan", 1, tan(a))                                    \
   X(asin, "asin", 1, asin(a))                                 \
   X(acos, "acos", 1, acos(a))                                 \
@@ -107,8 +104,34 @@ bool tec_expr_is_constant_name(const char *name) {
   }
 ELEMENTWISE(DEFINE)
 
+// Name, whether `a` is ordinary, and the result then. The C library takes all other arguments, and
+// single values.
+#define PARTLY_VECTORISED(X)                       \
+  X(log, tec_suits_log, tec_log(a[i]))             \
+  X(sin, tec_suits_sine, tec_turned_sine(a[i], 0)) \
+  X(cos, tec_suits_sine, tec_turned_sine(a[i], 1))
+
+#define DEFINE_PARTLY(id, suits, result)                                                           \
+  static double scalar_##id(double a, G_GNUC_UNUSED double b, G_GNUC_UNUSED double c,              \
+                            G_GNUC_UNUSED const TecFactors *f) {                                   \
+    return id(a);                                                                                  \
+  }                                                                                                \
+  TEC_KERNEL static void vector_##id(size_t count, double *out, const double *a,                   \
+                                     G_GNUC_UNUSED const double *b, G_GNUC_UNUSED const double *c, \
+                                     G_GNUC_UNUSED const TecFactors *f) {                          \
+    uint64_t unusual = 0;                                                                          \
+    for (size_t i = 0; i < count; i++) unusual |= (uint64_t)!suits(a[i]);                          \
+    if (unusual) {                                                                                 \
+      for (size_t i = 0; i < count; i++) out[i] = suits(a[i]) ? (result) : id(a[i]);               \
+    } else {                                                                                       \
+      _Pragma("omp simd") for (size_t i = 0; i < count; i++) out[i] = result;                      \
+    }                                                                                              \
+  }
+PARTLY_VECTORISED(DEFINE_PARTLY)
+
+#define UNARY_ROW(id, suits, result) {#id, 1, scalar_##id, vector_##id},
 #define ROW(id, name, arity, result) {name, arity, scalar_##id, vector_##id},
-static const TecFunction FUNCTIONS[] = {ELEMENTWISE(ROW)};
+static const TecFunction FUNCTIONS[] = {ELEMENTWISE(ROW) PARTLY_VECTORISED(UNARY_ROW)};
 
 const TecFunction *tec_find_function(const char *name, size_t arity) {
   for (size_t i = 0; i < TEC_COUNT(FUNCTIONS); i++) {

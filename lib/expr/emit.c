@@ -19,9 +19,11 @@ TecOperand tec_temporary(TecCompiler *compiler, TecShape shape) {
 static bool size_is_allowed(TecCompiler *compiler, TecPlace place, TecShape shape) {
   size_t size = tec_shape_size(shape);
   if (size == 0) return tec_error(compiler->diagnostics, place, "this array is empty");
-  return size <= TEC_MOST_EXPR_ELEMENTS ||
+  size_t limit =
+      compiler->options->largest_array ? compiler->options->largest_array : TEC_MOST_EXPR_ELEMENTS;
+  return size <= limit ||
          tec_error(compiler->diagnostics, place, "%s are past the limit of %zu in one expression",
-                   tec_shape_text(compiler->arena, shape), TEC_MOST_EXPR_ELEMENTS);
+                   tec_shape_text(compiler->arena, shape), limit);
 }
 
 void *tec_compiler_array(TecCompiler *compiler, TecPlace place, TecShape shape, size_t item_size) {

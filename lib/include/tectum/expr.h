@@ -64,6 +64,7 @@ typedef struct {
   unsigned allow;
   const TecShape *result_shape;  // what the result must broadcast to; NULL to infer it
   const TecShape *draw_shape;    // of draws that nothing else gives a shape; NULL for one value
+  size_t largest_array;          // in values; 0 for the usual limit
 } TecCompilation;
 
 typedef struct TecProgram TecProgram;

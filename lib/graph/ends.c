@@ -24,3 +24,12 @@ const uint32_t *tec_own_targets(const TecBlock *block) {
   for (size_t i = 0; i < senders; i++) own[i] = positions[tec_selected(&from->selection, i)];
   return own;
 }
+
+size_t tec_reading_period(const TecBlock *block, size_t output) {
+  TecSocket *socket = block->outputs.items[output];
+  if (socket->links.count != 1) return 1;
+  TEC_EACH(probe, block->plan->probes) {
+    if (probe->block == socket->links.items[0]->to.socket->block) return MAX(probe->every, 1);
+  }
+  return 1;
+}

@@ -1,6 +1,7 @@
 // A rule written as statements about one synapse. The synapses that an event touches are copied to
 // short arrays, the statements run on those as vectors, and the results are copied back.
 #include <math.h>
+#include <string.h>
 
 #include "blocks/learning/rule.h"
 #include "blocks/learning/traces.h"
@@ -120,6 +121,14 @@ static TecStatements euler_step(const TecBlock *block, const Config *config) {
   if (!tec_equations_sort(arena, tec_block_diagnostics(block), config->continuous, &equations))
     return (TecStatements){0};
   TecStatements statements = equations.definitions;
+  TEC_EACH(definition, statements) {
+    TEC_EACH(variable, config->variables) {
+      if (strcmp(variable->name, definition->target) != 0) continue;
+      tec_error(tec_block_diagnostics(block), definition->place,
+                "`%s` is a variable; its rate of change is written `d%s/dt = ...`", variable->name,
+                variable->name);
+    }
+  }
   TEC_EACH(slope, equations.derivatives)
     TEC_APPEND(arena, statements,
                (TecStatement){slope->target, .value = slope->value, .place = slope->place});

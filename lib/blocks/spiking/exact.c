@@ -1,44 +1,60 @@
-// The exact step of dx/dt = A x + b with b held: x <- P x + Q b, where [P Q/dt] is the top of
-// exp([A dt, I; 0, 0]) (Van Loan 1978). This needs no inverse, so equal time constants are fine.
-#include <gsl/gsl_linalg.h>
-#include <string.h>
+// The exact step of dx/dt = A x + b with b held: x <- P x + Q b, where P = exp(A dt) and
+// Q = dt phi(A dt), with phi(z) = (exp(z) - 1) / z as a series. That needs no inverse, so equal
+// time constants are fine. GSL's exponential loses two digits on matrices as small as these.
+#include <math.h>
 
 #include "blocks/spiking/model.h"
-#include "numeric/vector.h"
+#include "numeric/small.h"
 
 enum { FREE, RESTING };
+enum { SERIES_TERMS = 16 };  // enough for a norm of 1/2
 
-// Square matrices of twice the system's size.
+// Square matrices, but for `result`, which is twice as wide.
 typedef struct {
   size_t size;
-  double *exponent, *result;
+  double *exponent, *phi, *product, *spare, *result;
 } Workspace;
 
 static Workspace make_workspace(TecArena *arena, size_t size) {
-  return (Workspace){size, TEC_NEW_ARRAY(arena, double, 4 * size * size),
-                     TEC_NEW_ARRAY(arena, double, 4 * size * size)};
+  size_t area = size * size;
+  double *room = TEC_NEW_ARRAY(arena, double, 6 * area);
+  return (Workspace){size, room, room + area, room + 2 * area, room + 3 * area, room + 4 * area};
 }
 
-// Returns the rows of [P Q], for a system whose `held` variables stand still.
+// out = diagonal I + factor a b. `out` may be `a` or `b`.
+static void multiply(const Workspace *work, double *out, double diagonal, double factor,
+                     const double *a, const double *b) {
+  size_t size = work->size;
+  tec_small_product(work->spare, a, b, size, size, size);
+  for (size_t k = 0; k < size * size; k++) out[k] = factor * work->spare[k];
+  for (size_t i = 0; i < size; i++) out[i * size + i] += diagonal;
+}
+
+// Returns the rows of [P Q], for a system whose `held` variables stand still. The exponent is
+// halved until it is small, and then phi(2z) = phi(z) (1 + z phi(z) / 2).
 static const double *propagate(const Workspace *work, const double *matrix, TecMarks held,
                                double dt) {
   size_t size = work->size;
-  size_t width = 2 * size;
-  for (size_t i = 0; i < size; i++) {
-    bool moves = !(held & TEC_MARK(i));
-    for (size_t k = 0; k < size; k++)
-      work->exponent[i * width + k] = moves ? matrix[i * size + k] * dt : 0;
-    work->exponent[i * width + size + i] = moves;
+  size_t area = size * size;
+  double norm = 0;
+  for (size_t k = 0; k < area; k++) {
+    work->exponent[k] = held & TEC_MARK(k / size) ? 0 : matrix[k] * dt;
+    work->phi[k] = 0;
+    norm += fabs(work->exponent[k]);
   }
-  gsl_matrix_view exponent = gsl_matrix_view_array(work->exponent, width, width);
-  gsl_matrix_view result = gsl_matrix_view_array(work->result, width, width);
-  if (tec_all_finite(work->exponent, width * width)) {
-    gsl_linalg_exponential_ss(&exponent.matrix, &result.matrix, GSL_PREC_DOUBLE);
-  } else {
-    gsl_matrix_set_all(&result.matrix, GSL_NAN);
+  int halvings = norm > 0.5 && isfinite(norm) ? ilogb(norm) + 2 : 0;
+  for (int term = SERIES_TERMS; term > 1; term--)
+    multiply(work, work->phi, 1, ldexp(1.0 / term, -halvings), work->exponent, work->phi);
+  for (; halvings > 0; halvings--) {
+    multiply(work, work->product, 1, ldexp(0.5, -halvings), work->exponent, work->phi);
+    multiply(work, work->phi, 0, 1, work->phi, work->product);
   }
-  gsl_matrix_view integral = gsl_matrix_submatrix(&result.matrix, 0, size, size, size);
-  gsl_matrix_scale(&integral.matrix, dt);
+  multiply(work, work->product, 1, 1, work->exponent, work->phi);
+  for (size_t k = 0; k < area; k++) {
+    double *entry = &work->result[k + k / size * size];
+    entry[0] = work->product[k];
+    entry[size] = held & TEC_MARK(k % size) ? 0 : dt * work->phi[k];
+  }
   return work->result;
 }
 

@@ -86,6 +86,12 @@ typedef struct {
   TEC_LIST(double) examples;  // from all tracks, to choose the scale by
 } Reading;
 
+static bool rises(const TecTrack *track) {
+  size_t i = 1;
+  while (i < track->count && track->x[i] >= track->x[i - 1]) i++;
+  return i == track->count;
+}
+
 // Takes the runs seed by seed, so that a budget cuts each pooled variant alike.
 static bool read_group(Reading *reading, size_t name, size_t group, Tracks *tracks) {
   const TecPlotting *plotting = reading->plotting;
@@ -106,6 +112,10 @@ static bool read_group(Reading *reading, size_t name, size_t group, Tracks *trac
       TecTrack track = {0};
       if (!reading->read(plotting, reading->context, run, name, &track, &cost)) return false;
       if (track.count == 0) continue;
+      if (!rises(&track))
+        return tec_set_error(
+            plotting->error,
+            "a band needs an x that never falls; leave out --kind band to draw one run");
       TEC_APPEND(plotting->arena, *tracks, track);
       tec_extend(&reading->ends, track.x[track.count - 1]);
       for (size_t k = 0; tracks->count <= SCALE_SAMPLES && k < SCALE_SAMPLES; k++)

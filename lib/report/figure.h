@@ -10,7 +10,7 @@ typedef struct {
   bool is_whole;   // ticks fall on whole numbers
   bool has_range;  // else the data decide
   double low, high;
-  TEC_LIST(double) stops;  // rising values to tick, if their labels fit
+  TEC_LIST(double) stops;  // the values that the data take, if few; ticked if they fit
   TecNames categories;     // if any, values are positions in this list
 } TecAxis;
 

@@ -11,7 +11,8 @@ enum {
   MOST_EXAMPLES = 6,  // variants of which one run is shown
   MOST_PANELS = 9,
   MOST_DIAGRAMS = 10,
-  BAND_BUDGET = 8000000,  // values
+  BAND_BUDGET = 16000000,  // values
+  WEIGHTS_COST = 2000000,
   LONGEST_BAND = 250000,  // samples
 };
 
@@ -221,7 +222,7 @@ static size_t add_bands(Gallery *gallery, TecPlot plot, size_t cost) {
   TEC_EACH(panel, gallery->comparisons) {
     size_t runs = 0;
     TEC_EACH(which, panel->subject.cases) runs += (*which)->stored.runs.count;
-    if (!spend(gallery->chapter, 3 * MIN(runs * cost, plot.budget))) break;
+    if (!spend(gallery->chapter, 2 * MIN(runs * cost, plot.budget))) break;
     tec_chapter_figure(gallery->chapter, &panel->subject, plot, panel->title);
     shown += panel->subject.cases.count;
   }
@@ -330,7 +331,7 @@ static void add_weights(Gallery *gallery, const Example *examples, const char *p
   open_row(gallery, path);
   size_t shown = 0;
   for (const Example *example = examples; example < examples + gallery->examples.count; example++) {
-    if (tec_names_find(example->weights, path) < 0 || !spend(gallery->chapter, BAND_BUDGET))
+    if (tec_names_find(example->weights, path) < 0 || !spend(gallery->chapter, WEIGHTS_COST))
       continue;
     const Panel *panel = example->panel;
     tec_chapter_figure(gallery->chapter, &panel->subject,

@@ -11,9 +11,11 @@ TecAxis tec_choose_colours(TecCanvas *canvas) {
   TEC_EACH(image, canvas->figure->images) {
     for (size_t i = 0; i < image->rows * image->columns; i++) tec_extend(&data, image->values[i]);
   }
-  if (axis.has_range) data = (TecExtent){axis.low, axis.high, axis.low};
+  if (axis.has_range)
+    data = (TecExtent){axis.low, axis.high, axis.low > 0 ? axis.low : data.least_positive};
   double reach = MAX(-data.low, data.high);
-  bool has_both_signs = MIN(-data.low, data.high) > 0.02 * reach && !axis.is_log;
+  bool has_both_signs = !axis.is_log && (axis.has_range ? axis.low == -axis.high
+                                                        : MIN(-data.low, data.high) > 0.02 * reach);
   canvas->ramp = canvas->figure->is_inked ? TEC_RAMP_INK
                  : has_both_signs         ? TEC_RAMP_DIVERGING
                                           : TEC_RAMP_RISING;

@@ -164,8 +164,35 @@ static bool is_geometric(const TecFactor *factor) {
 
 static TecAxis level_axis(TecArena *arena, const TecFactor *factor) {
   TecAxis axis = {factor->name};
-  TEC_EACH(level, factor->levels) TEC_APPEND(arena, axis.categories, level->text);
+  TEC_EACH(level, factor->levels) {
+    TEC_APPEND(arena, axis.categories, level->text);
+    if (factor->is_numeric) TEC_APPEND(arena, axis.stops, level->number);
+  }
   return axis;
+}
+
+// One cell for each level. Many evenly spaced levels get an ordinary scale in place of their names.
+static TecAxis map_axis(TecArena *arena, const TecFactor *factor) {
+  TecAxis axis = level_axis(arena, factor);
+  size_t count = axis.stops.count;
+  if (count <= MOST_STOPS) return axis;
+  bool is_log = is_geometric(factor);
+  TecScale scale = {
+      .is_log = is_log, .low = axis.stops.items[0], .high = axis.stops.items[count - 1]};
+  for (size_t i = 0; i < count; i++) {
+    if (fabs(tec_scale_share(&scale, axis.stops.items[i]) * (double)(count - 1) - (double)i) > 0.05)
+      return axis;
+  }
+  double half = 0.5 / (double)(count - 1);
+  double margin = is_log ? pow(scale.high / scale.low, half) : (scale.high - scale.low) * half;
+  return (TecAxis){factor->name,
+                   factor->unit,
+                   .is_log = is_log,
+                   .is_whole = factor->is_whole,
+                   .has_range = true,
+                   .low = is_log ? scale.low / margin : scale.low - margin,
+                   .high = is_log ? scale.high * margin : scale.high + margin,
+                   .stops = axis.stops};
 }
 
 static bool draw_points(Drawing *drawing, const TecFactor *x, const TecFactor *group) {
@@ -218,8 +245,8 @@ static bool draw_map(Drawing *drawing, const TecFactor *x, const TecFactor *y) {
   for (size_t i = 0; i < image.rows * image.columns; i++)
     image.values[i] = summarise(drawing, 0, samples[i]).y;
   figure->z = figure->y;
-  figure->x = level_axis(plotting->arena, x);
-  figure->y = level_axis(plotting->arena, y);
+  figure->x = map_axis(plotting->arena, x);
+  figure->y = map_axis(plotting->arena, y);
   TEC_APPEND(plotting->arena, figure->images, image);
   return true;
 }

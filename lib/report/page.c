@@ -24,6 +24,8 @@ static void add_word(GString *command, const char *option, const char *word) {
 }
 
 static void write_command(GString *out, const TecSubject *subject, const TecPlot *plot) {
+  // Pasted into a shell, such a name would be taken for an option.
+  if (*subject->revision.experiment == '-') return;
   g_autoptr(GString) command = g_string_new("tectum plot");
   add_word(command, NULL, subject->revision.experiment);
   if (subject->asked_revision)

@@ -18,6 +18,7 @@ static TecCell axis_cell(const TecAxis *axis, double value) {
 
 // The middle of one of `count` cells along the axis.
 static TecCell bin_cell(const TecAxis *axis, size_t bin, size_t count) {
+  if (axis->stops.count > 0) return number_cell(axis->stops.items[bin]);
   if (axis->categories.count > 0) return axis_cell(axis, (double)bin);
   return number_cell(axis->low + ((double)bin + 0.5) * ((axis->high - axis->low) / (double)count));
 }

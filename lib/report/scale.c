@@ -54,7 +54,7 @@ static double round_number(int rank) {
 
 // The least distance between neighbouring labels.
 static double pitch(const TecScale *scale, bool is_upright) {
-  return is_upright ? 2.2 * TEC_FONT_SIZE : MAX(tec_widest_tick(scale) + 14, 40);
+  return is_upright ? 1.8 * TEC_FONT_SIZE : MAX(tec_widest_tick(scale) + 14, 40);
 }
 
 // Labels show values times `factor`.
@@ -96,7 +96,7 @@ static void tick_decades(TecArena *arena, TecScale *scale, double factor, double
   int rank = 0;
   while (per_decade * round_number(rank) < (is_upright ? 22 : 42)) rank++;
   int stride = (int)round_number(rank);
-  bool labels_between = last - first <= 2 && per_decade * 0.3 >= (is_upright ? 22 : 48);
+  bool labels_between = per_decade * 0.3 >= (is_upright ? 22 : 48);
   for (int decade = first; decade <= last; decade++) {
     for (int digit = 1; digit <= (per_decade > 30 ? 9 : 1); digit++) {
       double shown = digit * pow(10, decade);
@@ -138,7 +138,7 @@ static bool tick_stops(TecArena *arena, TecScale *scale, const TecAxis *axis, do
 
 static void tick_numbers(TecArena *arena, TecScale *scale, const TecAxis *axis, double factor,
                          double length, bool is_upright) {
-  if (tick_stops(arena, scale, axis, factor, length)) return;
+  if (!is_upright && tick_stops(arena, scale, axis, factor, length)) return;
   if (scale->is_log && scale->high >= 10 * scale->low) {
     tick_decades(arena, scale, factor, length, is_upright);
   } else {

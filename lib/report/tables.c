@@ -67,8 +67,15 @@ void tec_chapter_comparison(TecChapter *chapter, TecNames metrics) {
   Listing listing = {chapter->out, is_alone ? "variant" : metrics.count == 1 ? "metric" : NULL};
   TecComparison comparison = chapter->comparison;
   comparison.metrics = metrics;
+  // Holm's correction counts every variant, but nothing else needs the rows past the table's end.
+  TecResults shown = chapter->results;
+  if (!comparison.baseline) {
+    shown.variants.count = MIN(shown.variants.count, MOST_ROWS);
+    comparison.results = &shown;
+  }
+  comparison.metrics.count = MIN(metrics.count, MOST_ROWS / chapter->results.variants.count + 1);
   tec_comparison_rows(&comparison, (TecRows){list_header, list_row, &listing});
-  close_table(chapter->out, listing.rows, "tectum compare");
+  close_table(chapter->out, metrics.count * chapter->results.variants.count, "tectum compare");
 }
 
 typedef struct {

@@ -97,7 +97,8 @@ static const char *read_digits(const char *at, const char *end, uint64_t *number
 static double convert_long_number(TecTextSpan text) {
   char copy[LONGEST_NUMBER + 1];
   size_t length = 0;
-  for (const char *at = text.start; at < text.end; at++) copy[length++] = *at == ',' ? '.' : *at;
+  for (const char *at = text.start; at < text.end; at++)
+    copy[length++] = (char)(*at == ',' ? '.' : *at);
   copy[length] = '\0';
   return g_ascii_strtod(copy, NULL);
 }

@@ -132,7 +132,7 @@ static void mistakes_with_data_are_explained(void) {
 
 static void generators_follow_their_equations(void) {
   enum { COUNT = 3000 };
-  g_autofree double *x = g_new(double, 2 * COUNT);
+  g_autofree double *x = g_new(double, (size_t)2 * COUNT);
   tec_generate_mackey_glass(COUNT, x);
   for (size_t t = 18; t + 1 < COUNT; t++) {
     double slope = 0.2 * x[t - 17] / (1 + pow(x[t - 17], 10)) - 0.1 * x[t];

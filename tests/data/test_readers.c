@@ -78,8 +78,7 @@ static void a_table_reads_the_same_however_it_is_saved(void) {
       "1.5,-2\n0.25,4000\n3,6\n",
       "1.5\t-2\r\n0.25\t4e3\r\n3\t6",
       "1.5,-2\r0.25,4000\r3,6\r",
-      "\xEF\xBB\xBF"
-      "a;b\n1,5;-2\n0,25;4000\n3;6\n",
+      "\xEF\xBB\xBFx;y\n1,5;-2\n0,25;4000\n3;6\n",
       "1,5\t-2\n0,25\t4000\n3\t6\n",
       "  1.5   -2\n  .25 4000.\n +3 6\n",
       "1.5, −2\n0.25, 4000\n3, 6\n",

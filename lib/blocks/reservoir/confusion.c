@@ -2,6 +2,16 @@
 
 #include "blocks/reservoir/verdict.h"
 
+enum { MOST_CLASSES = 1000 };
+
+static void check(TecBlock *block) {
+  tec_check_verdict(block);
+  if (tec_input_size(block, 0) <= MOST_CLASSES) return;
+  tec_block_error(block, "of",
+                  "%zu classes are past the limit of %d; is the right column the label?",
+                  tec_input_size(block, 0), MOST_CLASSES);
+}
+
 typedef struct {
   TecInstance *instance;
   TecTally *mistakes;
@@ -50,6 +60,6 @@ const TecBlockType tec_confusion_metric = {
     "The number of samples classified wrongly. It also stores the confusion matrix, as the counts "
     "`NAME.RIGHT.PICKED`.",
     .inputs = TEC_VERDICT_PORTS,
-    .check = tec_check_verdict,
+    .check = check,
     .build = build,
 };

@@ -10,6 +10,6 @@ typedef struct TecRecurrent TecRecurrent;
 const TecRecurrent *tec_draw_recurrent(TecInstance *instance, size_t units, double density,
                                        const char *purpose);
 // From a whole matrix, receivers x senders, which must outlive it.
-const TecRecurrent *tec_given_recurrent(TecInstance *instance, size_t units, const double *matrix);
+const TecRecurrent *tec_given_recurrent(TecInstance *instance, size_t units, const double *given);
 // y = W x, where `y` is padded.
 void tec_recur(const TecRecurrent *matrix, const double *x, double *y);

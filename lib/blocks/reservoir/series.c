@@ -1,4 +1,6 @@
 // One long time series, cut in time order into training, validation and test parts.
+#include <string.h>
+
 #include "blocks/reservoir/player.h"
 #include "data/generators.h"
 #include "data/table.h"
@@ -59,11 +61,17 @@ static bool match(const TecBlock *block, size_t part, const TecTable *train, con
                            "this file has %zu column(s), but the training file has %zu",
                            table->columns, train->columns);
   }
-  TecNames names = {0};
-  TEC_EACH(column, *columns)
-    TEC_APPEND(tec_block_arena(block), names, train->header.items[*column]);
-  *columns = (TecColumns){0};
-  return pick(block, tec_part_names[part], table, names, columns);
+  TecColumns found = {0};
+  TEC_EACH(column, *columns) {
+    const char **name = &train->header.items[*column];
+    if (*column < table->columns && strcmp(*name, table->header.items[*column]) == 0) {
+      TEC_APPEND(tec_block_arena(block), found, *column);
+    } else if (!pick(block, tec_part_names[part], table, (TecNames){name, 1}, &found)) {
+      return false;
+    }
+  }
+  *columns = found;
+  return true;
 }
 
 static bool declare_part(TecBlock *block, size_t part, const TecTable *train, TecColumns inputs,

@@ -39,6 +39,15 @@ static void each_trial_plays_one_case_to_its_end(void) {
   assert_values(result, "progress", 0.25, 0.5, 0.75, 1, 0.5, 1, 0.5, 1, 1);
 }
 
+static void samples_may_last_a_time(void) {
+  g_autoptr(Result) result = try_with_files(
+      "1\n2\n3\n", "",
+      "run: {dt: 1 ms}\nblocks: {d: {type: series, train: train, hold: 2 ms}}\n"
+      "phases: [{name: play, duration: d.train*dt}]\nprobes: {x: d}",
+      0);
+  assert_values(result, "x", 1, 1, 2, 2, 2);
+}
+
 // Case i is the single value i; one in four is `rare`.
 static char *numbered_cases(size_t count) {
   GString *text = g_string_new("@data\n");
@@ -253,6 +262,7 @@ int main(int argc, char **argv) {
                                    {"BasicMotions", 0.97}};
   start_tests(&argc, &argv);
   ADD_TEST(each_trial_plays_one_case_to_its_end);
+  ADD_TEST(samples_may_last_a_time);
   ADD_TEST(splits_are_disjoint_and_keep_the_classes_in_proportion);
   ADD_TEST(each_pass_has_its_own_order_which_the_seed_decides);
   ADD_TEST(standardisation_is_fitted_on_training_data_only);

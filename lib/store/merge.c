@@ -118,6 +118,9 @@ bool tec_store_merge(TecStore *store, const char *path, bool replaces, TecMerged
   if (!other) return false;
   g_autofree char *escaped = g_uri_escape_string(other->file, "/", FALSE);
   g_autofree char *uri = g_strconcat("file://", escaped, "?mode=ro", NULL);
+  // The other file may be deleted next, so the copy must reach the disk.
+  store->new_until = 0;
+  tec_sql_script(store, "PRAGMA synchronous = FULL");
   tec_sql(store, "ATTACH ? AS other", "t", uri);
   tec_sql_begin(store);
   tec_sql_script(store, COPY_MODELS);

@@ -102,7 +102,14 @@ bool tec_sql_check(TecStore *store, GError **error) {
   return false;
 }
 
+void tec_sql_mature(TecStore *store) {
+  if (!store->new_until || g_get_monotonic_time() < store->new_until) return;
+  store->new_until = 0;
+  tec_sql_script(store, "PRAGMA synchronous = NORMAL");
+}
+
 void tec_sql_begin(TecStore *store) {
+  tec_sql_mature(store);
   tec_sql(store, "BEGIN IMMEDIATE", "");
 }
 

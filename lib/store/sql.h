@@ -13,6 +13,7 @@ struct TecStore {
   char *file;  // absolute, so that no name is taken for a URI or for `:memory:`
   TecStoreMode mode;
   bool is_ours;
+  gint64 new_until;        // until then the file is too new to wait for the disk; or 0
   GHashTable *statements;  // prepared, by the address of their SQL
   GError *failure;
 };
@@ -40,6 +41,8 @@ void tec_sql_refuse(TecStore *store, const char *format, ...) TEC_PRINTF(2, 3);
 // Hands over and clears the failure; true if there was none.
 bool tec_sql_check(TecStore *store, GError **error);
 
+// Ends the time in which a new file is written without waiting for the disk, if it is over.
+void tec_sql_mature(TecStore *store);
 void tec_sql_begin(TecStore *store);
 // Commits, or after a failure rolls back.
 bool tec_sql_end(TecStore *store, GError **error);

@@ -113,12 +113,13 @@ static void start_log(TecStore *store) {
   if (status != SQLITE_OK) tec_sql_fail(store);
 }
 
-// The tables are made before the log starts, so that the file's own header names its format. A new
-// file has nothing to lose, so that needs no waiting for the disk.
+// The tables are made before the log starts, so that the file's own header names its format. In
+// its first second a file holds no work that is worth waiting for the disk.
 static void prepare_to_write(TecStore *store) {
   if (!has_tables(store)) {
     tec_sql_script(store, "PRAGMA synchronous = OFF; BEGIN IMMEDIATE");
     if (!has_tables(store)) {
+      store->new_until = g_get_monotonic_time() + G_USEC_PER_SEC;
       tec_sql_script(store, tec_results_schema);
       tec_sql_script(store, "PRAGMA application_id = " G_STRINGIFY(APPLICATION_ID));
       tec_sql_script(store, "PRAGMA user_version = " G_STRINGIFY(FORMAT));
@@ -126,7 +127,8 @@ static void prepare_to_write(TecStore *store) {
     tec_sql_script(store, "COMMIT");
   }
   if (!is_on_network(store)) start_log(store);
-  tec_sql_script(store, "PRAGMA synchronous = NORMAL; PRAGMA foreign_keys = ON");
+  if (!store->new_until) tec_sql_script(store, "PRAGMA synchronous = NORMAL");
+  tec_sql_script(store, "PRAGMA foreign_keys = ON");
 }
 
 // Readers too ask for write access, to recover from a crash; SQLite does without if it must.
@@ -177,6 +179,7 @@ static bool end_log(TecStore *store) {
 void tec_store_close(TecStore *store) {
   if (!store) return;
   g_hash_table_destroy(store->statements);
+  tec_sql_mature(store);
   // Processes that close at the same moment each see the other, so they try again.
   for (int i = 0; store->is_ours && !end_log(store) && i < MOST_CLOSING_ATTEMPTS; i++) {
     sqlite3_close(store->db);

@@ -8,7 +8,7 @@
 #include "study/platform.h"
 
 enum {
-  MOST_WAITING = 2048,
+  MOST_WAITING = 512,
   MOST_WAITING_BYTES = 16 << 20,
   BATCH_MICROSECONDS = 20000,
   STOPPING_MICROSECONDS = 500000,

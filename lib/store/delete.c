@@ -20,5 +20,11 @@ bool tec_store_delete(TecStore *store, const char *experiment, int64_t revision,
                               "DELETE FROM recipes WHERE id NOT IN (SELECT recipe_id FROM models);"
                               "DELETE FROM inputs WHERE sha256 NOT IN "
                               "(SELECT sha256 FROM recipe_files)");
-  return tec_sql_end(store, error);
+  if (!tec_sql_end(store, error)) return false;
+  // Giving the space back copies what is left, so it may fail on a full disk, at no loss.
+  if (commits && tec_sql_integer(tec_sql(store, "PRAGMA freelist_count", "")) >
+                     tec_sql_integer(tec_sql(store, "PRAGMA page_count", "")) / 2) {
+    sqlite3_exec(store->db, "VACUUM", NULL, NULL, NULL);
+  }
+  return true;
 }

@@ -5,6 +5,8 @@
 
 #include "store/sql.h"
 
+enum { MOST_UNSEEN_COLUMNS = 10000 };
+
 static TecCell read_cell(sqlite3_stmt *row, int column, GPtrArray *owned) {
   int type = sqlite3_column_type(row, column);
   if (type == SQLITE_INTEGER)
@@ -170,8 +172,10 @@ static void stream_chunks(TecStore *store, sqlite3_stmt *chunk, size_t columns, 
   g_autofree TecCell *cells = g_new0(TecCell, columns);
   for (; chunk; chunk = tec_sql_next(store, chunk)) {
     const char *bytes = sqlite3_column_blob(chunk, 0);
-    size_t count = (size_t)sqlite3_column_bytes(chunk, 0) / sizeof(double);
-    if (count % columns != 0) tec_sql_refuse(store, "%s: a trace is damaged", store->path);
+    size_t length = (size_t)sqlite3_column_bytes(chunk, 0);
+    size_t count = length / sizeof(double);
+    if (length % (columns * sizeof(double)) != 0)
+      tec_sql_refuse(store, "%s: a trace is damaged", store->path);
     for (size_t i = 0; i < count && !store->failure; i++) {
       TecCell *cell = &cells[i % columns];
       cell->kind = TEC_CELL_REAL;
@@ -200,6 +204,13 @@ bool tec_store_trace(TecStore *store, int64_t run_id, const char *probe, TecRows
   }
   bool is_spikes = sqlite3_column_int(info, 1);
   size_t width = (size_t)tec_sql_integer(info);
+  // Only a sample vouches for a width that would take long to write out.
+  if (width > MOST_UNSEEN_COLUMNS &&
+      !tec_sql_integer(tec_sql(
+          store, "SELECT 1 FROM traces WHERE run_id = ? AND probe = ? AND length(data) > 8 * ?",
+          "iti", run_id, probe, (int64_t)width))) {
+    return tec_sql_check(store, error) && tec_set_error(error, "`%s` has no samples", probe);
+  }
   TecNames names = {0};
   TEC_APPEND(arena, names, "t");
   for (size_t i = 0; i < width; i++) {

@@ -39,14 +39,14 @@ static bool save(TecComputation *job, TecRun *run, TecRecord *record, GError **e
 // False if the run was cut short without a result.
 static bool step(TecComputation *job, TecRun *run, TecRecord *record, GError **error) {
   double saved_at = record->run_seconds;
-  for (uint64_t slice = 16;;) {
+  for (uint64_t slice = 1;;) {
     double start = seconds_now();
     bool goes_on = tec_run_advance(run, slice);
     double spent = seconds_now() - start;
     record->run_seconds += spent;
     if (!goes_on || record->spool_errno) return tec_record_flush(record, error);
     // The cap bounds the wait when steps suddenly get dearer, as in another phase.
-    slice = spent < SLICE_SECONDS ? MIN(2 * slice, 1024) : MAX(slice / 2, 1);
+    slice = spent < SLICE_SECONDS ? MIN(4 * slice, 1024) : MAX(slice / 2, 1);
     if (job->time_limit > 0 && record->build_seconds + record->run_seconds > job->time_limit) {
       record->error = tec_format(record->arena, TEC_TIME_LIMIT_ERROR " of %g s", job->time_limit);
       return true;

@@ -9,6 +9,8 @@
 #include "study/design.h"
 #include "study/revision.h"
 
+enum { MOST_WRITTEN_VALUES = 1000 };
+
 static void write_array(GString *out, const double **next, TecShape shape, size_t axis) {
   if (axis >= MIN(shape.rank, TEC_MAX_RANK)) {
     double value = *(*next)++;
@@ -36,11 +38,13 @@ const TecProgram *tec_try_constant(TecReader *reader, const TecNode *scalar, int
   return program;
 }
 
+// A large array stays its expression.
 static bool write_constant(GString *out, TecReader *reader, const TecNode *scalar) {
   const TecProgram *program = tec_try_constant(reader, scalar, &(int){0});
-  const double *values = program ? tec_program_constant(program) : NULL;
-  if (values) write_array(out, &values, tec_program_shape(program), 0);
-  return values != NULL;
+  if (!program || tec_shape_size(tec_program_shape(program)) > MOST_WRITTEN_VALUES) return false;
+  const double *values = tec_program_constant(program);
+  write_array(out, &values, tec_program_shape(program), 0);
+  return true;
 }
 
 void tec_write_value_json(GString *out, TecReader *reader, const TecNode *node) {
@@ -227,6 +231,8 @@ void tec_identify_variant(TecStudy *study, TecPlan *plan, TecVariant *variant) {
   hash_text(model, params->str);
   // `dt: 1 ms` and `dt: 0.001` have the same value, but need not mean the same.
   hash_text(model, plan->groups.items[0]->in_seconds ? "seconds" : "");
+  // `2*$a` follows `a` when a phase sets that, which its value alone does not show.
+  if (plan->reader.lives.count > 0 && strchr(settings->str, '$')) hash_text(model, settings->str);
   g_autoptr(GChecksum) files = hash_recipe(study, plan);
   const char *model_digest = g_checksum_get_string(model);
   const char *recipe_digest = g_checksum_get_string(files);

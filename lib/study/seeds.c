@@ -2,6 +2,7 @@
 #include <string.h>
 
 #include "base/table.h"
+#include "data/rows.h"
 #include "study/design.h"
 
 static bool read_seed(TecStudy *study, const TecNode *node, int64_t *seed) {
@@ -22,8 +23,9 @@ static void add_range(TecStudy *study, TecPlace place, int64_t first, int64_t la
     tec_error(study->reader.diagnostics, place, "the study is past the limit of %d runs",
               TEC_MOST_RUNS);
   } else {
-    for (int64_t offset = 0; offset <= last - first; offset++)
-      TEC_APPEND(study->arena, study->seeds, first + offset);
+    size_t count = (size_t)(last - first) + 1;
+    study->seeds = (TecSeeds){TEC_NEW_ARRAY(study->arena, int64_t, count), count};
+    for (size_t i = 0; i < count; i++) study->seeds.items[i] = first + (int64_t)i;
   }
 }
 
@@ -51,17 +53,19 @@ static const TecNode *part_of(TecStudy *study, const TecNode *node, size_t first
 static void add_file(TecStudy *study, const TecNode *path) {
   const TecFile *file = tec_read_file(&study->reader, path);
   if (!file) return;
-  TecPlace place = {&file->source, 1, .column = 1};
-  TecNode *list = tec_node_new(study->arena, TEC_NODE_LIST, place);
-  const char *at =
-      file->source.text + (g_str_has_prefix(file->source.text, "\xEF\xBB\xBF") ? 3 : 0);
-  for (; *at; place.line++) {
-    const char *line = g_strstrip(tec_format(study->arena, "%.*s", (int)strcspn(at, "#\r\n"), at));
-    if (*line) tec_node_add(study->arena, list, NULL, tec_node_scalar(study->arena, place, line));
-    at += strcspn(at, "\r\n");
-    at += g_str_has_prefix(at, "\r\n") ? 2 : *at != '\0';
+  TecProblem problem = {0};
+  g_auto(TecRowReader) rows = {0};
+  TecNode *list = tec_node_new(study->arena, TEC_NODE_LIST, (TecPlace){&file->source, 1, .column = 1});
+  bool is_open = tec_rows_open(study->arena, &file->source, &rows, &problem);
+  size_t column = is_open && tec_rows_are_numbered(&rows);
+  while (is_open && tec_rows_next(&rows)) {
+    if (rows.filled != column + 1)
+      tec_note_problem(study->arena, &problem, tec_rows_place(&rows, 0), "expected one seed on each line");
+    if (problem.message || !tec_rows_check_number(&rows, column, &problem)) break;
+    tec_node_add(study->arena, list, NULL,
+                 tec_node_scalar(study->arena, tec_rows_place(&rows, column), tec_span_copy(study->arena, rows.cells[column].text)));
   }
-  add_list(study, list);
+  if (tec_report_problem(study->reader.diagnostics, &problem)) add_list(study, list);
 }
 
 void tec_design_seeds(TecStudy *study, const TecNode *seeds) {

@@ -71,6 +71,19 @@ static void an_objective_program_is_part_of_the_identity(void) {
   succeeds(folder, "tectum replay 2 --objective 'f=sh f.sh'");
 }
 
+static void parameters_are_told_apart_by_meaning(void) {
+  g_autoptr(Folder) folder = folder_with(
+      "params: {a: 1, b: 2, pick: min, large: zeros(2000)}\nblocks: {x: {type: source, value: $b + "
+      "0*$a}}\n"
+      "phases: [{name: go, duration: 2, set: {a: 5}}]\nprobes: {x: x}\nmetrics: {x: {type: $pick, "
+      "of: x}}");
+  succeeds(folder, "tectum run s.yaml");
+  assert_sql(folder, "SELECT params, value FROM results",
+             "{\"a\":1,\"b\":2,\"pick\":\"min\",\"large\":\"zeros(2000)\"}|2.0");
+  succeeds(folder, "sed -i 's/b: 2/b: 2*$a/' s.yaml; tectum run s.yaml");
+  assert_sql(folder, "SELECT value FROM results", "10.0");
+}
+
 static void a_rerun_can_be_forced(void) {
   g_autoptr(Folder) folder = folder_with(WALK "study: {seeds: 2}");
   succeeds(folder, "tectum run s.yaml && cp results/results.db before.db");
@@ -164,6 +177,7 @@ int main(int argc, char **argv) {
   ADD_TEST(edits_that_change_no_result_rerun_nothing);
   ADD_TEST(edits_of_the_model_or_its_files_make_a_revision);
   ADD_TEST(an_objective_program_is_part_of_the_identity);
+  ADD_TEST(parameters_are_told_apart_by_meaning);
   ADD_TEST(a_rerun_can_be_forced);
   ADD_TEST(deleting_keeps_what_others_use);
   ADD_TEST(replay_needs_only_the_database);

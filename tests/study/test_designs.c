@@ -29,7 +29,7 @@ static char *design(const char *section, const char *const *settings, const char
 
 static void check_design(const char *section, const char *expected, const char *const *settings) {
   g_autofree char *actual =
-      design(section, settings, "\xEF\xBB\xBF# two\r\n7\r\n\r\n9223372036854775807 # the last\r\n");
+      design(section, settings, "\xEF\xBB\xBF# two\r\n7\r\n\r\n9223372036854775807\r\n");
   g_assert_cmpstr(actual, ==, expected);
 }
 

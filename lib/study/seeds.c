@@ -53,17 +53,20 @@ static const TecNode *part_of(TecStudy *study, const TecNode *node, size_t first
 static void add_file(TecStudy *study, const TecNode *path) {
   const TecFile *file = tec_read_file(&study->reader, path);
   if (!file) return;
-  TecProblem problem = {0};
+  TecDataProblem problem = {0};
   g_auto(TecRowReader) rows = {0};
-  TecNode *list = tec_node_new(study->arena, TEC_NODE_LIST, (TecPlace){&file->source, 1, .column = 1});
+  TecNode *list =
+      tec_node_new(study->arena, TEC_NODE_LIST, (TecPlace){&file->source, 1, .column = 1});
   bool is_open = tec_rows_open(study->arena, &file->source, &rows, &problem);
   size_t column = is_open && tec_rows_are_numbered(&rows);
   while (is_open && tec_rows_next(&rows)) {
     if (rows.filled != column + 1)
-      tec_note_problem(study->arena, &problem, tec_rows_place(&rows, 0), "expected one seed on each line");
+      tec_note_problem(study->arena, &problem, tec_rows_place(&rows, 0),
+                       "expected one seed on each line");
     if (problem.message || !tec_rows_check_number(&rows, column, &problem)) break;
     tec_node_add(study->arena, list, NULL,
-                 tec_node_scalar(study->arena, tec_rows_place(&rows, column), tec_span_copy(study->arena, rows.cells[column].text)));
+                 tec_node_scalar(study->arena, tec_rows_place(&rows, column),
+                                 tec_span_copy(study->arena, rows.cells[column].text)));
   }
   if (tec_report_problem(study->reader.diagnostics, &problem)) add_list(study, list);
 }

@@ -4,8 +4,8 @@ import json
 import sys
 from pathlib import Path
 
-import yaml  # type: ignore[import-untyped]
-from jsonschema import Draft7Validator  # type: ignore[import-untyped]
+import yaml
+from jsonschema import Draft7Validator
 
 schema = json.loads(Path(sys.argv[1]).read_text())
 Draft7Validator.check_schema(schema)

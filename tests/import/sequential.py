@@ -5,6 +5,7 @@ Usage: sequential.py MODEL.json > EXPECTED.json. It shares no code with the impo
 
 import json
 import sys
+from collections.abc import Callable
 from pathlib import Path
 from typing import Any
 
@@ -71,7 +72,7 @@ def output(kind: str, p: Values, xs: list[Any], old: Any, t: float) -> Any:
         return np.array(value) * is_on
     if "Kernel" in kind or "Lateral" in kind:
         return convolve(kind, p, x)
-    rules = {
+    rules: dict[str, Callable[[], Any]] = {
         "SumInputs": lambda: sum(xs) + 0 * old,
         "ScaleInput": lambda: p["amplitude"] * x,
         "Sigmoid": lambda: 1 / (1 + np.exp(-p["beta"] * (x - p["threshold"]))),

@@ -9,8 +9,10 @@
 #include "numeric/vector.h"
 #include "tectum/neighbours.h"
 
-static bool defines_space(const TecBlock *block) {
+// A kernel passes on the space that it has settled on, so a chain of them is searched only once.
+static bool defines_space(const TecBlock *block, bool upstream) {
   const TecBlockType *type = tec_block_type(block);
+  if (type == &tec_kernel_block) return upstream;
   return type == &tec_field_block || type == &tec_bump_block || type == &tec_sum_over_block;
 }
 
@@ -38,7 +40,7 @@ static TecNeighbours search(TecArena *arena, const TecBlock *start, const TecSha
     TecNeighbour at = queue.items[i];
     if (upstream && !(shape && tec_shape_equal(at.shape, *shape))) continue;
     if (!g_hash_table_add(seen, (void *)at.block)) continue;
-    if (defines_space(at.block)) {
+    if (defines_space(at.block, upstream)) {
       const TecSpace *space = space_of(at);
       if (space->rank > 0 && (!shape || tec_shape_equal(tec_space_shape(space), *shape)))
         TEC_APPEND(arena, found, at);

@@ -15,6 +15,7 @@ typedef struct Command {
 
 extern const Command blocks_command;
 extern const Command check_command;
+extern const Command coco_command;
 extern const Command compare_command;
 extern const Command delete_command;
 extern const Command export_command;
@@ -28,6 +29,7 @@ extern const Command query_command;
 extern const Command replay_command;
 extern const Command report_command;
 extern const Command run_command;
+extern const Command runtimes_command;
 extern const Command schema_command;
 extern const Command show_command;
 extern const Command submit_command;

@@ -1,0 +1,64 @@
+name: ablation
+about: What each part of nm_dual is for. Each variant takes one away.
+
+params:
+  function: ellipsoid
+  rotate: true
+  dimensions: 5
+  learning: 1.3
+  noise: spike_noise
+  sparse: 0.9
+  explore: 0.02
+  critic: true
+  local_critic: true
+  mirrored: true
+
+run: {until: problem.done}
+
+blocks:
+  search:
+    type: nm_dual
+    dimensions: $dimensions
+    learning: $learning
+    noise: $noise
+    sparse: $sparse
+    explore: $explore
+    critic: $critic
+    local_critic: $local_critic
+    mirrored: $mirrored
+  problem:
+    type: objective
+    function: $function
+    shift: uniform(-4, 4)
+    rotate: $rotate
+    budget: 15000
+    target: 1e-8
+
+connections:
+  - {from: search.candidates, to: problem}
+  - {from: problem, to: search.values}
+
+probes:
+  best: {from: problem.best, store: false}
+  evaluations: {from: problem.evaluations, store: false}
+
+metrics:
+  best: {type: final, of: best}
+  evaluations: {type: final, of: evaluations}
+  solved: best <= 1e-8
+
+study:
+  variants:
+    whole: {}
+    learning_off: {learning: 0}
+    gaussian_noise: {noise: gaussian_noise}
+    no_spikes: {noise: gaussian_noise, sparse: 0}
+    random_selection: {explore: 1}
+    no_critic: {critic: false}
+    no_local_critic: {local_critic: false}
+    no_critics: {critic: false, local_critic: false}
+    no_mirroring: {mirrored: false}
+  zip:
+    function: [ellipsoid, rosenbrock, rastrigin, rastrigin]
+    rotate: [true, true, true, false]
+  seeds: 20

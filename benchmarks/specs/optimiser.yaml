@@ -1,7 +1,7 @@
 name: optimiser_speed
-about: One optimiser spends 15,000 evaluations on a shifted function.
+about: An optimiser spends 15,000 evaluations on each of six problems.
 
-params: {optimiser: cma_es, function: rastrigin, dimensions: 5, rotate: false}
+params: {optimiser: cma_es, function: sphere, dimensions: 5, shift: 4, rotate: false}
 
 run: {until: problem.done}
 
@@ -10,7 +10,7 @@ blocks:
   problem:
     type: objective
     function: $function
-    shift: uniform(-4, 4)
+    shift: uniform(-1, 1) * $shift
     rotate: $rotate
     budget: 15000
 
@@ -23,3 +23,13 @@ probes:
 
 metrics:
   best: {type: final, of: best}
+  decades: log10(max(best, 1e-8))
+
+study:
+  variants:
+    sphere_centred: {shift: 0}
+    sphere_shifted: {}
+    rastrigin_centred: {function: rastrigin, shift: 0}
+    rastrigin_shifted: {function: rastrigin}
+    rastrigin_rotated: {function: rastrigin, dimensions: 10, rotate: true}
+    ellipsoid_rotated: {function: ellipsoid, dimensions: 10, rotate: true}

@@ -4,6 +4,7 @@ modules:
       The broadly tuned ensemble of nm_dual. Sparse spikes move the best point along an axis or
       two, and dense ones scatter points widely around a hunch.
     params: {dimensions: 2, noise: spike_noise, sparse: 0.9}
+    refuse: [{if: $sparse < 0 or $sparse > 1, because: "`sparse` is a share, from 0 to 1"}]
     inputs:
       count: [dense_count, sparse_noise.count]
       best: sparse_points.centre

@@ -16,6 +16,7 @@ modules:
       local_critic: true # one through the latest points suggests where to narrow
       selector: hard_switch # or soft_switch
       explore: 0.02 # the share of random choices
+    choices: {noise: [spike_noise, gaussian_noise], selector: [hard_switch, soft_switch]}
     inputs: {values: [values, elite.values, critic.values]}
     outputs: {candidates: box.candidates}
     blocks:

@@ -6,7 +6,7 @@ modules:
     params:
       dimensions: 2
       sharp: true
-      neurons: max(if($sharp, 200, 150), 4 * $dimensions)
+      neurons: max(if($sharp, 200, 150), 2 * $dimensions)
     outputs: {cells: population, decoders: fit.weights}
     blocks:
       population:

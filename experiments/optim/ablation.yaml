@@ -57,8 +57,21 @@ study:
     no_critic: {critic: false}
     no_local_critic: {local_critic: false}
     no_critics: {critic: false, local_critic: false}
+    no_learning_or_critics: {learning: 0, critic: false, local_critic: false}
     no_mirroring: {mirrored: false}
   zip:
     function: [ellipsoid, rosenbrock, rastrigin, rastrigin]
     rotate: [true, true, true, false]
   seeds: 20
+
+expect:
+  - {that: mean(solved) >= 0.9, where: whole}
+  # The decoders must learn to follow a curved valley, and a straight one that no critic points out.
+  - {that: mean(solved) <= 0.1, where: {learning: 0, function: rosenbrock}}
+  - {that: mean(solved) <= 0.1, where: {learning: 0, critic: false, function: ellipsoid}}
+  - {that: mean(solved) >= 0.9, where: {learning: 1.3, critic: false, function: ellipsoid}}
+  # Gaussian noise does as well as dense spikes; only the sparse jumps along the axes add anything.
+  - {that: mean(solved) >= 0.9, where: gaussian_noise}
+  - that: mean(solved) < mean(against.solved)
+    where: {sparse: 0, rotate: false}
+    against: whole

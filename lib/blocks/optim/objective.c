@@ -25,8 +25,8 @@ typedef struct {
 
 static const TecParam BBOB[] = {
     TEC_PARAM(Bbob, function, TEC_INTEGER, .required = true, .help = "from 1 to 24"),
-    TEC_PARAM(Bbob, instance, TEC_INTEGER, .range = TEC_POSITIVE, .fallback = "1",
-              .help = "picks the shift and the rotations"),
+    TEC_PARAM(Bbob, instance, TEC_INTEGER, .range = TEC_POSITIVE,
+              .help = "picks the shift and the rotations; by default the seed + 1"),
     {0},
 };
 
@@ -142,10 +142,16 @@ static size_t evaluate_plugin(void *data, const double *points, size_t count, do
   return count;
 }
 
+static int64_t bbob_instance(const TecInstance *instance) {
+  const Bbob *bbob = &((const Config *)tec_params(instance))->bbob;
+  if (bbob->instance || !bbob->function) return bbob->instance;
+  return (int64_t)(tec_seed(instance) % TEC_MOST_BBOB_INSTANCES) + 1;
+}
+
 static TecProblem make_problem(TecInstance *instance, size_t capacity, size_t size) {
   const Config *config = tec_params(instance);
   if (config->bbob.function)
-    return tec_bbob_problem(instance, (int)config->bbob.function, config->bbob.instance, size);
+    return tec_bbob_problem(instance, (int)config->bbob.function, bbob_instance(instance), size);
   if (config->compiled) return (TecProblem){evaluate_plugin, (void *)config, config->minimum};
   if (config->program) {
     TecProblem problem =
@@ -250,7 +256,7 @@ static void build(TecInstance *instance) {
                       .passed = tec_raw_state(instance, "passed", sizeof(Passed), TEC_DYNAMIC)};
   *self->best = *self->gap = INFINITY;
   for (size_t i = 0; i < size; i++) self->best_x[i] = NAN;
-  *self->progress = (TecProgress){(double)config->bbob.function, (double)config->bbob.instance,
+  *self->progress = (TecProgress){(double)config->bbob.function, (double)bbob_instance(instance),
                                   (double)size, self->problem.minimum, .gap = INFINITY};
   for (size_t i = 0; i < TEC_TARGETS; i++) self->targets[i] = tec_target(i);
   for (size_t i = 0; i < TEC_MILESTONES; i++) self->milestones[i] = tec_milestone(i);

@@ -31,12 +31,14 @@ enum {
 
 typedef struct {
   char **names[TEC_PLOT_GRAPH + 1];  // by source
+  char **legend;
   gboolean wants_graph;
   char *texts[TEXTS];
 } Options;
 
 static void clear_options(Options *options) {
   for (size_t i = 0; i < TEC_COUNT(options->names); i++) g_strfreev(options->names[i]);
+  g_strfreev(options->legend);
   for (size_t i = 0; i < TEXTS; i++) g_free(options->texts[i]);
 }
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Options, clear_options)
@@ -174,6 +176,16 @@ static bool load_runs(const Picturing *picturing, const char *experiment, const 
                    subject->revision.experiment);
 }
 
+static bool rename_series(TecFigure *figure, TecNames legend) {
+  size_t count = 0;
+  TEC_EACH(series, figure->series) {
+    if (series->marks != TEC_MARK_SPECKS && count++ < legend.count)
+      series->name = legend.items[count - 1];
+  }
+  return legend.count == 0 || legend.count == count ||
+         !complain(STATUS_USAGE, "give --legend once for each of the figure's %zu series", count);
+}
+
 // The options of the y axis are those of the values, which on a heat map are colours.
 static bool restyle(TecFigure *figure, const Options *options, const Request *request) {
   bool is_map = figure->images.count > 0;
@@ -193,7 +205,7 @@ static bool restyle(TecFigure *figure, const Options *options, const Request *re
     axes[i]->low = request->ranges[i][0];
     axes[i]->high = request->ranges[i][1];
   }
-  return true;
+  return rename_series(figure, names_of_list(options->legend));
 }
 
 static int draw(const Picturing *picturing, const TecSubject *subject, const Options *options,
@@ -259,6 +271,7 @@ static int plot(const Command *command, char ***words) {
       TEXT_OPTION("title", &texts[TITLE], "A title above the figure", "TEXT"),
       TEXT_OPTION("x-label", &texts[X_LABEL], "The x axis's label", "TEXT"),
       TEXT_OPTION("y-label", &texts[Y_LABEL], "The y axis's label", "TEXT"),
+      LIST_OPTION("legend", &given.legend, "The next series's name", "TEXT"),
       TEXT_OPTION("size", &texts[SIZE], "Width and height in millimetres (120x75)", "WxH"),
       {0}};
   Request request = {0};

@@ -62,16 +62,25 @@ static TecDiagramBox *enter(Sketch *sketch, const char *key, const char *path, T
 // What one block of a connection does, such as "synapse: 5 ms".
 static const char *describe_step(TecArena *arena, const TecBlock *block) {
   const char *colon = strrchr(block->path, ':');
-  const char *key = colon ? colon + 1 : block->type->name;
-  const TecNode *first =
-      block->node->children.count > 0 ? block->node->children.items[0].value : NULL;
-  bool is_plain = block->node->children.count == 1 && first->kind == TEC_NODE_SCALAR &&
-                  strlen(first->text) <= 18;
-  const char *step = is_plain ? tec_format(arena, "%s: %s", key, first->text) : key;
-  const TecLink *end = block->far_link;
-  bool names_port = end->from.socket->block == block && end->to.socket->index > 0 &&
-                    end->to.socket->block->group == block->group;
-  return names_port ? tec_format(arena, "%s → %s", step, end->to.socket->port.name) : step;
+  const TecNode *value = tec_node_get(block->node, "function");
+  const char *key = value ? "function" : colon ? colon + 1 : block->type->name;
+  if (block->node->children.count == 1) value = block->node->children.items[0].value;
+  if (block->is_learned)
+    return value && strcmp(key, "learn") != 0 ? tec_format(arena, "%s, learned", key) : "learned";
+  bool is_short = value && value->kind == TEC_NODE_SCALAR && strlen(value->text) <= 18;
+  return is_short ? tec_format(arena, "%s: %s", key, value->text) : key;
+}
+
+// The steps up to `link`, in the order in which they apply.
+static void describe_steps(TecArena *arena, const TecLink *link, const TecLink *end,
+                           TecNames *lines) {
+  const TecBlock *block = link->from.socket->block;
+  if (block->far_link != end) return;
+  describe_steps(arena, block->inputs.items[0]->links.items[0], end, lines);
+  TEC_APPEND(arena, *lines, describe_step(arena, block));
+  const TecSocket *to = link->to.socket;
+  if (link == end && to->index > 0 && to->block->group == block->group)
+    TEC_APPEND(arena, *lines, tec_format(arena, "into %s", to->port.name));
 }
 
 static bool is_probe(const TecBlock *block) {
@@ -99,10 +108,7 @@ static size_t box_of(Sketch *sketch, const TecBlock *block) {
   if (is_here && block->far_link) {
     const char *path = block->far_link->path;
     TecDiagramBox *box = enter(sketch, without_indices(arena, path), path, TEC_SHAPE_LABEL, &index);
-    box = box ? box : &sketch->diagram->boxes.items[index];
-    const char *step = describe_step(arena, block);
-    if (sketch->counts.items[index] == 1 && tec_names_find(box->lines, step) < 0)
-      TEC_APPEND(arena, box->lines, step);
+    if (box) describe_steps(arena, block->far_link, block->far_link, &box->lines);
     return index;
   }
   const char *path = module ? module->path : block->path;

@@ -49,12 +49,23 @@ static void draw_rectangles(const TecCanvas *canvas, const TecImage *image, TecB
 
 static void draw_bitmap(const TecCanvas *canvas, const TecImage *image, TecBox box,
                         const TecColour *colours) {
-  g_autofree uint8_t *shades = g_malloc(image->rows * image->columns);
-  for (size_t i = 0; i < image->rows * image->columns; i++)
-    shades[i] = shade_of(canvas, image->values[i]);
+  // Sharp edges drop cells that are smaller than a pixel, so those are blended. Many programs blend
+  // in any case, so a still picture repeats its larger cells.
+  double across = (box.right - box.left) / (double)image->columns;
+  double down = (box.bottom - box.top) / (double)image->rows;
+  bool is_coarse = across >= 1 && down >= 1;
+  bool repeats = canvas->figure->images.count == 1 && image->columns > 1;
+  size_t width = image->columns * (repeats ? (size_t)ceil(across) : 1);
+  size_t height = image->rows * (repeats ? (size_t)ceil(down) : 1);
+  g_autofree uint8_t *shades = g_malloc(width * height);
+  for (size_t i = 0; i < width * height; i++) {
+    size_t row = i / width * image->rows / height;
+    shades[i] =
+        shade_of(canvas, image->values[row * image->columns + i % width * image->columns / width]);
+  }
   png_image png = {.version = PNG_IMAGE_VERSION,
-                   .width = (png_uint_32)image->columns,
-                   .height = (png_uint_32)image->rows,
+                   .width = (png_uint_32)width,
+                   .height = (png_uint_32)height,
                    .format = PNG_FORMAT_RGB_COLORMAP,
                    .colormap_entries = SHADES + 1};
   png_alloc_size_t length = PNG_IMAGE_PNG_SIZE_MAX(png);
@@ -63,8 +74,6 @@ static void draw_bitmap(const TecCanvas *canvas, const TecImage *image, TecBox b
   if (!png_image_write_to_memory(&png, bytes, &length, 0, shades, -(png_int_32)png.width, colours))
     return;
   g_autofree char *text = g_base64_encode(bytes, length);
-  // Sharp edges drop cells that are smaller than a pixel, so those are blended.
-  bool is_coarse = png.width <= box.right - box.left && png.height <= box.bottom - box.top;
   g_string_append_printf(
       canvas->out,
       "<image x=\"%.1f\" y=\"%.1f\" width=\"%.1f\" height=\"%.1f\" "

@@ -163,6 +163,28 @@ static void note_zeros(const TecPlotting *plotting) {
     tec_caption(plotting, "Values of 0 or less lie at the end of the logarithmic axis.");
 }
 
+// The length of the "name=" that all labels start with, if the words after it speak for themselves.
+static size_t needless_prefix(TecNames labels) {
+  size_t length = labels.count > 0 ? strcspn(labels.items[0], "=") + 1 : 0;
+  TEC_EACH(label, labels) {
+    if (!strchr(*label, '=') || strncmp(*label, labels.items[0], length) != 0) return 0;
+    const char *word = *label + length;
+    static const char *const BARE[] = {"true", "false", "yes", "no", "on", "off", "inf", NULL};
+    if (!g_ascii_isalpha(*word) || strchr(word, '=') || g_strv_contains(BARE, word)) return 0;
+  }
+  return length;
+}
+
+// "optimiser=cma_es" becomes "cma_es".
+static void shorten_labels(TecArena *arena, TecFigure *figure) {
+  TecNames names = {0};
+  TEC_EACH(series, figure->series) TEC_APPEND(arena, names, series->name ? series->name : "");
+  size_t length = needless_prefix(names);
+  for (size_t i = 0; length > 0 && i < names.count; i++) figure->series.items[i].name += length;
+  length = needless_prefix(figure->x.categories);
+  TEC_EACH(name, figure->x.categories) *name += length;
+}
+
 bool tec_plot(const TecSubject *subject, const TecPlot *plot, TecArena *arena, TecFigure *figure,
               GError **error) {
   static bool (*const MAKERS[])(const TecPlotting *) = {
@@ -171,5 +193,6 @@ bool tec_plot(const TecSubject *subject, const TecPlot *plot, TecArena *arena, T
   TecPlotting plotting = {subject, plot, arena, figure, error};
   if (!MAKERS[plot->source](&plotting)) return false;
   note_zeros(&plotting);
+  shorten_labels(arena, figure);
   return true;
 }

@@ -41,8 +41,8 @@ static void a_sweep_is_drawn_against_its_numeric_parameter(void) {
   assert_data(folder, "",
               "series,tau,value,low,high\na=10,0.001,11,,\na=10,0.002,12,,\na=10,0.004,14,,\n"
               "a=20,0.001,21,,\na=20,0.002,22,,\na=20,0.004,24,,\n");
-  draw(folder, "--size 85x60 --title Growth");
-  const char *const parts[] = {"width=\"85mm\" height=\"60mm\"", ">tau (ms)<", ">a=20<",
+  draw(folder, "--size 85x60 --title Growth --legend weak --legend strong");
+  const char *const parts[] = {"width=\"85mm\" height=\"60mm\"", ">tau (ms)<", ">strong<",
                                ">Growth<"};
   for (size_t i = 0; i < G_N_ELEMENTS(parts); i++) assert_contains(folder->out, parts[i]);
   assert_data(folder, "--metric twice --x a --where tau=2ms",
@@ -55,6 +55,44 @@ static void a_sweep_is_drawn_against_its_numeric_parameter(void) {
   assert_data(folder, "--x a --group kind --average median",
               "a,m,low,high\n10,12,11.5,13\n20,22,21.5,23\n");
   assert_contains(folder->err, "pooled");
+}
+
+static void large_designs_become_maps_scatters_and_lists(void) {
+  static const char *const CASES[][2] = {
+      {"grid: {a: range(9), b: range(10)}", "b,a,m\n0,0,0\n1,0,10\n"},
+      {"sobol: {count: 30, params: {a: {from: 0, to: 1}, b: {from: 0, to: 1}}}", "a,m,low,high\n"},
+      {"grid: {word: [one, two], a: [1, 2]}", "series,variant,value,low,high\none,a=1,1,,\n"},
+      {"variants: {full: {a: 2}, half: {a: 1}, none: {}}", "variant,m,low,high\nfull,2,,\n"}};
+  for (size_t i = 0; i < G_N_ELEMENTS(CASES); i++) {
+    g_autofree char *spec = g_strdup_printf(
+        "params: {a: 0, b: 0, word: one}\nrun: {duration: 1}\nblocks: {s: {type: source, value: $a "
+        "+ 10*$b}}\n"
+        "probes: {s: s}\nmetrics: {m: {type: final, of: s}}\nstudy: {%s}\n",
+        CASES[i][0]);
+    g_autoptr(Folder) folder = with_results(spec);
+    shell(folder, "tectum plot --data csv");
+    assert_contains(folder->out, CASES[i][1]);
+    g_assert_cmpint(shell(folder, "tectum report"), ==, 0);
+    g_assert_null(strstr(folder->out, "Not drawn"));
+  }
+}
+
+static void a_confusion_matrix_has_true_classes_in_rows(void) {
+  g_autoptr(Folder) folder = with_results(
+      "run: {duration: 2}\nblocks: {chosen: {type: source, value: \"[0, 1]\"}, truth: {type: "
+      "source, value: \"[t < 2, t == 2]\"}}\n"
+      "probes: {chosen: chosen, truth: truth}\nmetrics: {c: {type: confusion, of: chosen, against: "
+      "truth}}\n");
+  assert_data(folder, "--kind map", "chosen class,true class,cases\n0,1,0\n1,1,1\n0,0,0\n1,0,2\n");
+}
+
+static void the_commands_in_the_manual_work(void) {
+  g_autoptr(Folder) folder = folder_new();
+  if (shell(folder,
+            "block() { sed -n \"/^...$1$/,/^...$/p\" $PROJECT/docs/reports.md | grep -v '^```'; }; "
+            "block yaml > learning.yaml && block sh | bash -e && ls *.html *.svg *.csv") != 0) {
+    g_error("%s", folder->err);
+  }
 }
 
 static void intervals_are_those_of_compare(void) {
@@ -205,6 +243,7 @@ static void mistakes_are_named_and_write_nothing(void) {
       {"plot --probe miss --smooth 3", "--smooth does not apply to --probe"},
       {"plot --metric rmse --probe miss", "give one of"},
       {"plot --y-range 2..1", "a lower and a higher"},
+      {"plot --legend one", "each of the figure's 2 series"},
       {"plot --size 1x1", "millimetres"},
       {"plot --kind pie", "one of lines, band"},
       {"plot --run 999", "no run 999"},
@@ -284,6 +323,9 @@ int main(int argc, char **argv) {
             "cp $PROJECT/tests/browser/gallery.yaml . && tectum run gallery.yaml --seeds 2"),
       ==, 0);
   ADD_TEST(a_sweep_is_drawn_against_its_numeric_parameter);
+  ADD_TEST(large_designs_become_maps_scatters_and_lists);
+  ADD_TEST(a_confusion_matrix_has_true_classes_in_rows);
+  ADD_TEST(the_commands_in_the_manual_work);
   ADD_TEST(intervals_are_those_of_compare);
   ADD_TEST(long_recordings_keep_their_peaks);
   ADD_TEST(curves_count_trials_and_mark_phases);

@@ -91,7 +91,8 @@ static void the_bbob_experiment_reaches_most_targets(void) {
   static const struct {
     const char *start;
     double least;
-  } ROWS[] = {{"optimiser=nm_dual,96,0,15000,", 0.8}, {"optimiser=cma_es,96,0,15000,", 0.73}};
+  } ROWS[] = {{"nm_dual, dimensions=5\",96,0,15000,", 0.8},
+              {"cma_es, dimensions=5\",96,0,15000,", 0.73}};
   for (size_t i = 0; i < G_N_ELEMENTS(ROWS); i++) {
     assert_contains(folder->out, ROWS[i].start);
     const char *reached = strstr(folder->out, ROWS[i].start) + strlen(ROWS[i].start);

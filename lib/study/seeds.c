@@ -59,6 +59,11 @@ static void add_file(TecStudy *study, const TecNode *path) {
       tec_node_new(study->arena, TEC_NODE_LIST, (TecPlace){&file->source, 1, .column = 1});
   bool is_open = tec_rows_open(study->arena, &file->source, &rows, &problem);
   size_t column = is_open && tec_rows_are_numbered(&rows);
+  // Any other heading may be a mistyped seed.
+  if (rows.header.count > column && !strcasestr(rows.header.items[column], "seed")) {
+    tec_note_problem(study->arena, &problem, list->place,
+                     "`%s` is neither a seed nor the heading `seed`", rows.header.items[column]);
+  }
   while (is_open && tec_rows_next(&rows)) {
     if (rows.filled != column + 1)
       tec_note_problem(study->arena, &problem, tec_rows_place(&rows, 0),

@@ -50,10 +50,19 @@ static void a_study_is_run_and_read(void) {
            "for query in \"$PROJECT\"/results/*.sql; do tectum query @$query || exit; done");
 }
 
+static void the_manuals_queries_run(void) {
+  g_autoptr(Folder) folder = folder_new();
+  prints(folder, "median(value)",
+         "cp -r $PROJECT/results/*.sql . && tectum run $PROJECT/experiments/nef/square.yaml "
+         "--seeds 2 && mv *.sql results && "
+         "sed -n '/^```sh$/,/^```$/{/```/!p}' $PROJECT/docs/database.md | bash -e");
+}
+
 static void mistakes_exit_with_2_and_write_nothing(void) {
   g_autoptr(Folder) folder = folder_with(WALK);
   folder_write(folder, "bad.yaml",
                "run: {duration: 1}\nblocks: {a: {type: sorce}, b: {type: sum, sise: 1}}");
+  folder_write(folder, "typo.txt", "l0\n11\n");
   refuses(folder, "bad.yaml:2:20: error:", "tectum run s.yaml bad.yaml");
   assert_contains(folder->err, "did you mean `size`?");
   static const char *const CASES[][2] = {{"run none.yaml", "cannot read"},
@@ -63,6 +72,7 @@ static void mistakes_exit_with_2_and_write_nothing(void) {
                                          {"run s.yaml --seeds 0", "no seeds"},
                                          {"run s.yaml --seeds 2.5", "whole"},
                                          {"run s.yaml --seeds 99999999999", "limit"},
+                                         {"run s.yaml --seeds @typo.txt", "`l0` is neither a seed"},
                                          {"run s.yaml --jobs 0", "--jobs"},
                                          {"run s.yaml --shard 3/2", "--shard"},
                                          {"run s.yaml --time-limit 5m", "10min"},
@@ -216,6 +226,7 @@ int main(int argc, char **argv) {
   start_tests(&argc, &argv);
   ADD_TEST(every_command_has_help);
   ADD_TEST(a_study_is_run_and_read);
+  ADD_TEST(the_manuals_queries_run);
   ADD_TEST(mistakes_exit_with_2_and_write_nothing);
   ADD_TEST(a_false_claim_exits_with_1);
   ADD_TEST(threads_change_no_bit);

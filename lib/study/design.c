@@ -11,9 +11,11 @@ enum { MOST_FOLLOWED = 200 };
 
 // The values of one parameter along an axis.
 typedef struct {
-  const TecNode *key, *values;
+  const TecNode *key;
+  TecSweep sweep;
   size_t axis;
   bool is_labelled;
+  const TecNode *values;  // once the study is known to be within the limits
 } Column;
 
 typedef struct {
@@ -99,29 +101,39 @@ static void add_named(Axes *axes, const TecNode *variants) {
 }
 
 // Adds a parameter to the last axis, or with `starts_axis` to a new one.
-static bool add_column(Axes *axes, const TecItem *item, bool starts_axis) {
+static bool add_column(Axes *axes, const TecSwept *swept, bool starts_axis) {
   TecStudy *study = axes->study;
   TecDiagnostics *diagnostics = study->reader.diagnostics;
-  const char *name = item->key->text;
-  const TecNode *values = tec_read_values(study, item->value);
-  if (!tec_check_param_name(study, item->key) || !values) return false;
+  const char *name = swept->key->text;
+  if (!tec_check_param_name(study, swept->key)) return false;
   if (find_column(axes, name) || tec_some_variant_sets(study, name))
-    return tec_error(diagnostics, item->key->place, "the study already varies `%s`", name);
-  if (starts_axis) TEC_APPEND(study->arena, axes->lengths, values->children.count);
+    return tec_error(diagnostics, swept->key->place, "the study already varies `%s`", name);
+  if (starts_axis) TEC_APPEND(study->arena, axes->lengths, swept->sweep.count);
   size_t axis = axes->lengths.count - 1;
-  if (values->children.count != axes->lengths.items[axis]) {
-    return tec_error(diagnostics, item->key->place,
+  if (swept->sweep.count != axes->lengths.items[axis]) {
+    return tec_error(diagnostics, swept->key->place,
                      "`%s` has %zu values, but is zipped with a list of %zu", name,
-                     values->children.count, axes->lengths.items[axis]);
+                     swept->sweep.count, axes->lengths.items[axis]);
   }
-  TEC_APPEND(study->arena, axes->columns, (Column){item->key, values, axis, true});
+  TEC_APPEND(study->arena, axes->columns,
+             (Column){swept->key, swept->sweep, axis, .is_labelled = true});
   return true;
 }
 
-static void add_columns(Axes *axes, const TecNode *map, bool are_zipped) {
+static void add_columns(Axes *axes, TecSweeps sweeps, bool are_zipped) {
   bool has_axis = false;
-  for (size_t i = 0; map && i < map->children.count; i++)
-    has_axis |= add_column(axes, &map->children.items[i], !are_zipped || !has_axis);
+  TEC_EACH(swept, sweeps) has_axis |= add_column(axes, swept, !are_zipped || !has_axis);
+}
+
+static TecSweeps read_sweeps(TecStudy *study, const TecNode *node, const char *what) {
+  const TecNode *map = as_map(study, node, what);
+  TecSweeps sweeps = {0};
+  for (size_t i = 0; map && i < map->children.count; i++) {
+    TecSwept swept = {.key = map->children.items[i].key};
+    if (tec_read_sweep(study, map->children.items[i].value, &swept.sweep))
+      TEC_APPEND(study->arena, sweeps, swept);
+  }
+  return sweeps;
 }
 
 static bool is_default(TecStudy *study, const char *name, const TecNode *value) {
@@ -130,15 +142,14 @@ static bool is_default(TecStudy *study, const char *name, const TecNode *value) 
 }
 
 // A list or a range sweeps the parameter, unless its default is of that kind too.
-static const TecNode *setting_values(TecStudy *study, const char *name, const TecNode *value) {
+static bool read_setting(TecStudy *study, const char *name, const TecNode *value, TecSweep *sweep) {
   const TecNode *usual = tec_follow_param(study, tec_node_get(study->spec->params, name));
   if ((value->kind == TEC_NODE_LIST || tec_node_item(value, "from")) &&
-      (!usual || usual->kind != value->kind)) {
-    return tec_read_values(study, value);
-  }
+      (!usual || usual->kind != value->kind))
+    return tec_read_sweep(study, value, sweep);
   TecNode *single = tec_node_new(study->arena, TEC_NODE_LIST, value->place);
   tec_node_add(study->arena, single, NULL, value);
-  return single;
+  return tec_read_sweep(study, single, sweep);
 }
 
 // Takes the parameter off the axis that it was on, and gives it its own.
@@ -152,15 +163,15 @@ static void add_setting(Axes *axes, const char *setting) {
   }
   const char *name = g_strstrip(tec_format(study->arena, "%.*s", (int)length, setting));
   const TecNode *key = tec_node_scalar(study->arena, place, name);
-  const TecNode *values = setting_values(
-      study, name,
-      tec_option_node(study, "--set", setting, length + 1 + strspn(setting + length + 1, " ")));
-  if (!tec_check_param_name(study, key) || !values) return;
+  const TecNode *value =
+      tec_option_node(study, "--set", setting, length + 1 + strspn(setting + length + 1, " "));
+  TecSweep sweep;
+  if (!tec_check_param_name(study, key) || !read_setting(study, name, value, &sweep)) return;
   Column *old = find_column(axes, name);
-  Column column = {key, values, axes->lengths.count,
-                   old || tec_some_variant_sets(study, name) || values->children.count > 1 ||
-                       !is_default(study, name, values->children.items[0].value)};
-  TEC_APPEND(study->arena, axes->lengths, values->children.count);
+  Column column = {
+      key, sweep, axes->lengths.count,
+      .is_labelled = old || tec_some_variant_sets(study, name) || !is_default(study, name, value)};
+  TEC_APPEND(study->arena, axes->lengths, sweep.count);
   if (!old) {
     TEC_APPEND(study->arena, axes->columns, column);
     return;
@@ -208,6 +219,7 @@ static void combine(const Axes *axes, size_t total, const TecNode *exclude) {
   const TecNode *filters = tec_node_as_list(study->arena, tec_follow_param(study, exclude));
   bool are_valid = true;
   TEC_EACH(filter, filters->children) are_valid &= tec_check_filter(study, filter->value);
+  TEC_EACH(column, axes->columns) column->values = tec_sweep_values(study->arena, &column->sweep);
   size_t *positions = TEC_NEW_ARRAY(study->arena, size_t, axes->lengths.count);
   for (size_t number = 0; number < total; number++) {
     TecVariant variant = make_variant(axes, positions);
@@ -227,9 +239,9 @@ static void combine(const Axes *axes, size_t total, const TecNode *exclude) {
 void tec_design_variants(TecStudy *study, const TecDesign *design) {
   Axes axes = {study};
   add_named(&axes, design->variants);
-  add_columns(&axes, as_map(study, design->grid, "`grid`"), false);
+  add_columns(&axes, read_sweeps(study, design->grid, "`grid`"), false);
   TEC_EACH(group, tec_node_as_list(study->arena, tec_follow_param(study, design->zip))->children)
-    add_columns(&axes, as_map(study, group->value, "`zip`"), true);
+    add_columns(&axes, read_sweeps(study, group->value, "`zip`"), true);
   if (design->random) add_columns(&axes, tec_read_sample(study, design->random, false), true);
   if (design->sobol) add_columns(&axes, tec_read_sample(study, design->sobol, true), true);
   for (const char *const *setting = study->options.settings; setting && *setting; setting++)

@@ -6,7 +6,8 @@
 #include "study/compute.h"
 #include "study/platform.h"
 
-enum { RUNS_PER_WORKER = 32 };
+// Runs are replayed in batches, which grow while they are quick.
+enum { FEWEST_PER_WORKER = 16, MOST_PER_WORKER = 256 };
 
 static void free_files(void *files) {
   tec_files_free(files);
@@ -147,9 +148,11 @@ static void recompute(const Replayer *replayer, Item *item, size_t workers, GErr
   if (item->is_put_off) return;
 #pragma omp critical(replay_store)
   {
+    tec_store_hold(replayer->store);
     if (record)
       tec_store_difference(replayer->store, item->replayed.run_id, record,
                            &item->replayed.difference, &error);
+    tec_store_release(replayer->store);
     if (error && !*first_error) *first_error = g_steal_pointer(&error);
   }
 }
@@ -157,10 +160,13 @@ static void recompute(const Replayer *replayer, Item *item, size_t workers, GErr
 static void replay_batch(Replayer *replayer, const int64_t *ids, size_t count, GError **error) {
   g_autoptr(TecArena) arena = tec_arena_new();
   Item *items = TEC_NEW_ARRAY(arena, Item, count);
-  for (size_t i = 0; i < count; i++) {
+  tec_store_hold(replayer->store);
+  for (size_t i = 0; i < count && !*error; i++) {
     items[i].replayed.run_id = ids[i];
-    if (!prepare(replayer, arena, &items[i], i ? &items[i - 1] : NULL, error)) return;
+    prepare(replayer, arena, &items[i], i ? &items[i - 1] : NULL, error);
   }
+  tec_store_release(replayer->store);
+  if (*error) return;
   size_t workers = MIN(replayer->replay->jobs, count);
   if (workers > 1) {
 #pragma omp parallel for schedule(dynamic) num_threads((int)workers)
@@ -175,9 +181,13 @@ static void replay_batch(Replayer *replayer, const int64_t *ids, size_t count, G
 bool tec_replay(TecStore *store, TecRunIds ids, const TecReplay *replay, GError **error) {
   Replayer replayer = {store, replay, .memory = tec_usable_memory()};
   GError *failure = NULL;
-  size_t batch = RUNS_PER_WORKER * replay->jobs;
-  for (size_t first = 0; first < ids.count && !failure; first += batch)
-    replay_batch(&replayer, ids.items + first, MIN(batch, ids.count - first), &failure);
+  for (size_t first = 0, each = FEWEST_PER_WORKER; first < ids.count && !failure;) {
+    gint64 start = g_get_monotonic_time();
+    size_t count = MIN(each * replay->jobs, ids.count - first);
+    replay_batch(&replayer, ids.items + first, count, &failure);
+    first += count;
+    if (g_get_monotonic_time() - start < G_USEC_PER_SEC / 4) each = MIN(2 * each, MOST_PER_WORKER);
+  }
   tec_arena_free(replayer.recipe_arena);
   if (failure) g_propagate_error(error, failure);
   return !failure;

@@ -161,21 +161,17 @@ static bool count_gaps(TecStudy *study, const Range *range, const TecSpan *span,
          tec_error(diagnostics, range->step->place, "this step never leads from `from` to `to`");
 }
 
-static const TecNode *range_values(TecStudy *study, const TecNode *node) {
+static bool read_range_sweep(TecStudy *study, const TecNode *node, TecSweep *sweep) {
   Range range = {0};
-  TecSpan span;
-  double gaps = 0;
-  if (!read_range(study, node, &range, &span) || !count_gaps(study, &range, &span, &gaps) ||
-      !tec_check_size(study, floor(gaps) + 1, node->place)) {
-    return NULL;
+  *sweep = (TecSweep){.kind = TEC_SWEEP_RANGE};
+  if (!read_range(study, node, &range, &sweep->span) ||
+      !count_gaps(study, &range, &sweep->span, &sweep->gaps) ||
+      !tec_check_size(study, floor(sweep->gaps) + 1, node->place)) {
+    return false;
   }
-  TecNode *list = tec_node_new(study->arena, TEC_NODE_LIST, node->place);
-  int digits = span.log && range.count ? ROUGH_DIGITS : FINE_DIGITS;
-  for (size_t i = 0; i <= (size_t)gaps; i++) {
-    double value = between(span.from, span.to, span.log, i ? (double)i / gaps : 0);
-    tec_node_add(study->arena, list, NULL, range_node(study->arena, &span, value, digits));
-  }
-  return list;
+  sweep->count = (size_t)sweep->gaps + 1;
+  sweep->digits = range.log && range.count ? ROUGH_DIGITS : FINE_DIGITS;
+  return true;
 }
 
 // An expression that gives a vector lists its elements; any other scalar is one value.
@@ -195,12 +191,13 @@ static const TecNode *expression_values(TecStudy *study, const TecNode *node) {
   return list;
 }
 
-const TecNode *tec_read_values(TecStudy *study, const TecNode *node) {
+bool tec_read_sweep(TecStudy *study, const TecNode *node, TecSweep *sweep) {
   node = tec_follow_param(study, node);
-  if (node->kind == TEC_NODE_INVALID) return NULL;
-  if (node->kind == TEC_NODE_MAP) return range_values(study, node);
-  if (node->kind == TEC_NODE_SCALAR) return expression_values(study, node);
-  return has_values(study, node) ? node : NULL;
+  if (node->kind == TEC_NODE_MAP) return read_range_sweep(study, node, sweep);
+  if (node->kind == TEC_NODE_SCALAR) node = expression_values(study, node);
+  if (!node || node->kind == TEC_NODE_INVALID || !has_values(study, node)) return false;
+  *sweep = (TecSweep){TEC_SWEEP_LIST, node->children.count, .span.choices = node};
+  return true;
 }
 
 // Coordinate `axis` of Sobol's sequence, from its point 0 that GSL skips, so that every power of
@@ -236,26 +233,38 @@ static bool load_sample(TecStudy *study, const TecNode *node, bool is_sobol, Sam
                    MOST_SOBOL_DIMENSIONS);
 }
 
-const TecNode *tec_read_sample(TecStudy *study, const TecNode *node, bool is_sobol) {
+TecSweeps tec_read_sample(TecStudy *study, const TecNode *node, bool is_sobol) {
   Sample sample = {0};
-  if (!load_sample(study, node, is_sobol, &sample)) return NULL;
-  size_t count = (size_t)sample.count;
-  g_autofree double *shares = g_new(double, count);
-  TecNode *lists = tec_node_new(study->arena, TEC_NODE_MAP, node->place);
+  TecSweeps sweeps = {0};
+  if (!load_sample(study, node, is_sobol, &sample)) return sweeps;
   TEC_EACH(item, sample.params->children) {
-    TecSpan span;
-    if (!tec_read_span(study, item->value, &span)) continue;
-    TecStream stream = tec_stream_named(tec_stream_from_seed((uint64_t)sample.seed),
-                                        tec_format(study->arena, "sample:%s", item->key->text));
-    if (is_sobol) {
-      sobol_shares(stream, lists->children.count, count, shares);
-    } else {
-      tec_random_uniform(stream, 0, 0, count, shares);
-    }
-    TecNode *list = tec_node_new(study->arena, TEC_NODE_LIST, item->value->place);
-    for (size_t i = 0; i < count; i++)
-      tec_node_add(study->arena, list, NULL, tec_span_value(study->arena, &span, shares[i]));
-    tec_node_add(study->arena, lists, item->key, list);
+    TecSweep sweep = {
+        is_sobol ? TEC_SWEEP_SOBOL : TEC_SWEEP_RANDOM, (size_t)sample.count,
+        .stream = tec_stream_named(tec_stream_from_seed((uint64_t)sample.seed),
+                                   tec_format(study->arena, "sample:%s", item->key->text)),
+        .dimension = sweeps.count};
+    if (tec_read_span(study, item->value, &sweep.span))
+      TEC_APPEND(study->arena, sweeps, (TecSwept){item->key, sweep});
   }
-  return lists;
+  return sweeps;
+}
+
+const TecNode *tec_sweep_values(TecArena *arena, const TecSweep *sweep) {
+  const TecSpan *span = &sweep->span;
+  if (sweep->kind == TEC_SWEEP_LIST) return span->choices;
+  g_autofree double *shares = g_new0(double, sweep->count);
+  if (sweep->kind == TEC_SWEEP_SOBOL)
+    sobol_shares(sweep->stream, sweep->dimension, sweep->count, shares);
+  if (sweep->kind == TEC_SWEEP_RANDOM)
+    tec_random_uniform(sweep->stream, 0, 0, sweep->count, shares);
+  TecNode *list = tec_node_new(arena, TEC_NODE_LIST, span->place);
+  for (size_t i = 0; i < sweep->count; i++) {
+    if (sweep->kind == TEC_SWEEP_RANGE) {
+      double value = between(span->from, span->to, span->log, i ? (double)i / sweep->gaps : 0);
+      tec_node_add(arena, list, NULL, range_node(arena, span, value, sweep->digits));
+    } else {
+      tec_node_add(arena, list, NULL, tec_span_value(arena, span, shares[i]));
+    }
+  }
+  return list;
 }

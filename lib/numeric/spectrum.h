@@ -12,6 +12,6 @@ typedef struct {
   size_t size;
 } TecLinearMap;
 
-// Of a random matrix, to about nine digits, from some 30 sqrt(size) products with it. The vectors
+// Of a random matrix, to six digits or more, from some 15 sqrt(size) products with it. The vectors
 // that `apply` sees are padded. NaN if memory runs out.
 double tec_random_matrix_radius(TecLinearMap map);

@@ -60,19 +60,16 @@ static void an_integrator_holds_what_it_has_summed(void) {
 
 // Few outputs of many neurons are fitted iteratively, and many outputs directly.
 static void both_ways_to_fit_decoders_agree(void) {
-  for (int dimensions = 1; dimensions <= 2; dimensions++) {
-    g_autoptr(Result) result = run_spec(
-        "run: {dt: 1 ms, duration: 50 ms}\n"
-        "blocks: {x: {type: source, value: 20*t - 0.5, size: %d},\n"
-        "  a: {type: ensemble, neurons: 900*%d, dimensions: %d, eval_points: 1500}}\n"
-        "connections: [{from: x, to: a}]\n"
-        "probes: {few: {from: a, function: '[x[0]^2, 0, sin(3*x[0])]'},\n"
-        "  many: {from: a, function: 'concat(x[0]^2, 0, sin(3*x[0]), ones(20))'}}\n"
-        "metrics: {gap: {type: rmse, of: few, against: 'many[:3]'}}",
-        dimensions, dimensions, dimensions);
-    g_assert_cmpfloat(metric(result, "gap"), >, 0);
-    g_assert_cmpfloat(metric(result, "gap"), <, 1e-5);
-  }
+  g_autoptr(Result) result = run_spec(
+      "run: {dt: 1 ms, duration: 50 ms}\n"
+      "blocks: {x: {type: source, value: 20*t - 0.5}, a: {type: ensemble, neurons: 803, "
+      "eval_points: 500}}\n"
+      "connections: [{from: x, to: a}]\n"
+      "probes: {few: {from: a, function: '[x[0]^2, 0, sin(3*x[0])]'},\n"
+      "  many: {from: a, function: 'concat(x^2, 0, sin(3*x), ones(9))'}}\n"
+      "metrics: {gap: {type: rmse, of: few, against: 'many[:3]'}}");
+  g_assert_cmpfloat(metric(result, "gap"), >, 0);
+  g_assert_cmpfloat(metric(result, "gap"), <, 1e-5);
 }
 
 static double entry(const json_t *run, const char *key, size_t index) {

@@ -65,6 +65,7 @@ TEC_INLINE double tec_tanh(double x) {
 }
 
 // The Pade approximant e^r = (even + odd) / (even - odd) shares the sigmoid's division.
+// Results below 1e-302 are zero.
 TEC_INLINE double tec_sigmoid(double x) {
   double half_scale = 0;
   double r = tec_exp_split(tec_min(710, tec_max(-50, -x)), &half_scale);

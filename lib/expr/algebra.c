@@ -7,12 +7,18 @@
 #include "expr/functions.h"
 #include "expr/parts.h"
 
+typedef struct {
+  TecMarks mark;
+  TecLine line;
+} Split;
+
 struct TecAlgebra {
   TecArena *arena;
   TecPlace place;
   GHashTable *terms;     // by a text that describes them
   GHashTable *bindings;  // by name
   size_t count;
+  TEC_LIST(Split) splits;  // by term: the last one, since shared terms are met many times
 };
 
 static void free_table(void *table) {
@@ -46,6 +52,7 @@ static const TecTerm *intern(TecAlgebra *algebra, TecTerm term) {
   }
   for (size_t i = 0; i < term.count; i++) {
     if (term.parts[i]) term.marks |= term.parts[i]->marks;
+    if (term.parts[i]) term.depth = MAX(term.depth, term.parts[i]->depth + 1);
     g_string_append_printf(key, " %a*%zu", node ? 1 : term.factors[i],
                            term.parts[i] ? term.parts[i]->id : SIZE_MAX);
   }
@@ -54,6 +61,7 @@ static const TecTerm *intern(TecAlgebra *algebra, TecTerm term) {
   TecArena *arena = algebra->arena;
   if (node && !tec_expr_acts_on_each(node)) term.marks |= TEC_MARK_MIXING;
   term.id = algebra->count++;
+  TEC_APPEND(arena, algebra->splits, (Split){0});
   term.parts = tec_copy(arena, term.parts, term.count * sizeof(TecTerm *));
   if (!node) term.factors = tec_copy(arena, term.factors, term.count * sizeof(double));
   TecTerm *kept = tec_copy(arena, &term, sizeof term);
@@ -199,8 +207,7 @@ static TecLine split_sum(TecAlgebra *algebra, const TecTerm *sum, TecMarks mark)
   return line;
 }
 
-TecLine tec_term_split(TecAlgebra *algebra, const TecTerm *term, TecMarks mark) {
-  if (!(term->marks & mark)) return (TecLine){tec_term_number(algebra, 0), term};
+static TecLine split_afresh(TecAlgebra *algebra, const TecTerm *term, TecMarks mark) {
   if (!term->node) return split_sum(algebra, term, mark);
   if (term->count == 0) return (TecLine){tec_term_number(algebra, 1), tec_term_number(algebra, 0)};
   bool is_product = is_operation(term, "*");
@@ -212,6 +219,15 @@ TecLine tec_term_split(TecAlgebra *algebra, const TecTerm *term, TecMarks mark) 
   if (!line.slope) return line;
   __auto_type combine = is_product ? tec_term_multiply : divide;
   return (TecLine){combine(algebra, line.slope, fixed), combine(algebra, line.rest, fixed)};
+}
+
+TecLine tec_term_split(TecAlgebra *algebra, const TecTerm *term, TecMarks mark) {
+  if (!(term->marks & mark)) return (TecLine){tec_term_number(algebra, 0), term};
+  if (algebra->splits.items[term->id].mark != mark) {
+    Split split = {mark, split_afresh(algebra, term, mark)};
+    algebra->splits.items[term->id] = split;
+  }
+  return algebra->splits.items[term->id].line;
 }
 
 // Terms being written as statements. The arrays go by term.

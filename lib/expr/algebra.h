@@ -21,7 +21,7 @@ typedef struct TecTerm {
   const struct TecTerm **parts;
   const double *factors;
   TecMarks marks;
-  size_t id;
+  size_t id, depth;
 } TecTerm;
 
 typedef struct TecAlgebra TecAlgebra;

@@ -230,6 +230,33 @@ static void mistakes_are_reported_where_they_stand(void) {
   }
 }
 
+// Each definition uses the one before twice.
+static char *chained(int length) {
+  GString *spec = g_string_new(
+      "run: {duration: 1}\nprobes: {v: c.v}\nblocks:\n  c:\n    type: neurons\n    initial: {v: "
+      "1}\n"
+      "    parameters: {p: [0.25], q: [0.75]}\n    equations:\n      - d0 = v\n");
+  for (int i = 0; i < length; i++)
+    g_string_append_printf(spec, "      - d%d = p*d%d + q*d%d\n", i + 1, i, i);
+  g_string_append_printf(spec, "      - dv/dt = -d%d\n", length);
+  return g_string_free(spec, FALSE);
+}
+
+static void shared_definitions_are_worked_on_once(void) {
+  g_autofree char *deep = chained(80);
+  g_autofree char *too_deep = chained(300);
+  g_autoptr(Result) result = run_spec("%s", deep);
+  assert_close(last(result, "v", 0), exp(-1), 1e-14);
+  assert_refused(too_deep, NULL, "nested too deeply");
+}
+
+static void a_start_value_cannot_follow_a_phase(void) {
+  assert_refused(
+      "run: {dt: 1 ms}\nblocks: {c: {type: lif}}\nphases: [{name: a, duration: 1 ms, set: {c.rest: "
+      "-60}}]\n",
+      NULL, "a phase changes `rest`");
+}
+
 int main(int argc, char **argv) {
   start_tests(&argc, &argv);
   ADD_TEST(a_cell_always_over_threshold_fires_once_per_refractory_period);
@@ -246,5 +273,7 @@ int main(int argc, char **argv) {
   ADD_TEST(ready_models_fire_at_the_rates_of_theory);
   ADD_TEST(threads_give_the_same_spikes);
   ADD_TEST(mistakes_are_reported_where_they_stand);
+  ADD_TEST(shared_definitions_are_worked_on_once);
+  ADD_TEST(a_start_value_cannot_follow_a_phase);
   return g_test_run();
 }

@@ -191,6 +191,7 @@ static void mistakes_are_reported_where_they_stand(void) {
        "the 3 sources need one row"},
       {"     weight: [1, 2, 3], wiring: all_to_all", "5:14", "a matrix of 3 targets x 3 sources"},
       {"     weight: sum(i), wiring: all_to_all", "5:14", "one value for one synapse"},
+      {"     weight: \"uniform(0, 1, 3)[i]\", wiring: all_to_all", NULL, "once for each synapse"},
       {"     weight: k, wiring: all_to_all", "5:14", "unknown name `k`"},
       {"     delay: 0.5, weight: 1, wiring: all_to_all", "5:13", "whole number of steps"},
       {"     delay: -1, weight: 1, wiring: all_to_all", "5:13", "between 0 and a million"},

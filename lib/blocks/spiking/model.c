@@ -5,6 +5,7 @@
 #include <string.h>
 
 #include "blocks/spiking/activity.h"
+#include "expr/parser.h"
 
 static void check_keys(TecBlock *block, const TecCellModel *model) {
   tec_check_entries_name(block, model->initial, model->states);
@@ -79,21 +80,34 @@ typedef struct {
   TecAlgebra *algebra;
   TecShape each;
   TecDynamics dynamics;
+  TecNames tuned;  // the parameters that follow what phases set
 } Planner;
 
-static bool follows_phases(const Planner *planner, const TecExpr *value, TecNames tuned) {
+static const TecExpr *find_tuned(const Planner *planner, const TecExpr *value) {
   TecExprs uses = {0};
   tec_expr_collect_names(planner->arena, value, &uses);
-  bool follows = value->has_live;
-  TEC_EACH(use, uses) follows |= tec_names_find(tuned, (*use)->name) >= 0;
-  return follows && !value->has_draw;
+  TEC_EACH(use, uses) {
+    if (tec_names_find(planner->tuned, (*use)->name) >= 0) return *use;
+  }
+  return NULL;
+}
+
+// A program that gives each cell a value before the run; NULL if there is no `value`.
+static const TecProgram *plan_fixed(const Planner *planner, const TecExpr *value) {
+  const TecExpr *tuned = find_tuned(planner, value);
+  if (tuned) {
+    tec_error(tec_block_diagnostics(planner->block), tuned->place,
+              "a phase changes `%s`, but this value is fixed for the whole run", tuned->name);
+  }
+  return value && !tuned
+             ? tec_block_array(planner->block, value, planner->model->variables, &planner->each)
+             : NULL;
 }
 
 // A parameter is a number, an array drawn once, or a formula that follows what phases set.
 // The last kind has no memory, so it is nameless here and joins the `definitions`.
 static bool plan_parameters(Planner *planner, TecStatements *definitions) {
   TecCellModel *model = planner->model;
-  TecNames tuned = {0};
   TEC_EACH(entry, model->parameters) {
     if (!entry->value) {
       return tec_error(tec_block_diagnostics(planner->block), entry->place, "expected `%s: value`",
@@ -101,16 +115,15 @@ static bool plan_parameters(Planner *planner, TecStatements *definitions) {
     }
     TecVariable variable = {entry->name, .shape = planner->each};
     const TecTerm *term = tec_term_read(planner->algebra, entry->value);
-    if (follows_phases(planner, entry->value, tuned)) {
-      TEC_APPEND(planner->arena, tuned, entry->name);
+    if ((entry->value->has_live || find_tuned(planner, entry->value)) && !entry->value->has_draw) {
+      TEC_APPEND(planner->arena, planner->tuned, entry->name);
       TEC_APPEND(planner->arena, *definitions,
                  (TecStatement){entry->name, .value = entry->value, .place = entry->place});
       variable = (TecVariable){.name = tec_format(planner->arena, "/%s", entry->name)};
     } else if (tec_term_is_number(term)) {
       variable = (TecVariable){entry->name, .constant = &term->constant};
     } else {
-      model->start[model->variables.count] =
-          tec_block_array(planner->block, entry->value, model->variables, &planner->each);
+      model->start[model->variables.count] = plan_fixed(planner, entry->value);
       if (!model->start[model->variables.count]) return false;
       term = tec_term_variable(planner->algebra, entry->name, 0);
     }
@@ -122,10 +135,7 @@ static bool plan_parameters(Planner *planner, TecStatements *definitions) {
 
 static void plan_states_and_inputs(Planner *planner) {
   TecCellModel *model = planner->model;
-  if (model->refractory.duration) {
-    model->rest_time = tec_block_array(planner->block, model->refractory.duration, model->variables,
-                                       &planner->each);
-  }
+  model->rest_time = plan_fixed(planner, model->refractory.duration);
   const double *times = model->rest_time ? tec_program_constant(model->rest_time) : NULL;
   for (int64_t i = 0; times && i < model->count; i++) {
     if (times[i] >= 0) continue;
@@ -134,9 +144,8 @@ static void plan_states_and_inputs(Planner *planner) {
   }
   model->first_state = model->variables.count;
   TEC_EACH(name, model->states) {
-    const TecExpr *value = tec_find_entry(model->initial, *name);
     model->start[model->variables.count] =
-        value ? tec_block_array(planner->block, value, model->variables, &planner->each) : NULL;
+        plan_fixed(planner, tec_find_entry(model->initial, *name));
     tec_cell_model_add_array(planner->block, *name);
   }
   model->first_input = model->variables.count;
@@ -176,7 +185,16 @@ static void check_as_written(const Planner *planner, TecStatements statements) {
   tec_check_distinct(planner->block, "equations", variables);
 }
 
+static bool is_shallow(const Planner *planner, const TecTerm *term) {
+  return term->depth <= TEC_MOST_EXPR_DEPTH ||
+         tec_block_error(planner->block, "equations",
+                         "with its definitions written out, this model is nested too deeply");
+}
+
 static const TecProgram *compile(const Planner *planner, TecAssignments assignments) {
+  TEC_EACH(assignment, assignments) {
+    if (!is_shallow(planner, assignment->value)) return NULL;
+  }
   return tec_block_statements(planner->block, tec_algebra_statements(planner->algebra, assignments),
                               planner->model->variables, &planner->each);
 }
@@ -315,6 +333,9 @@ static void plan_programs(Planner *planner) {
   if (is_adaptive) follow_elapsed_time(planner);
   planner->dynamics =
       tec_dynamics(planner->arena, planner->algebra, &model->sorted, tec_dt(planner->block));
+  for (size_t i = 0; i < model->states.count; i++) {
+    if (!is_shallow(planner, planner->dynamics.slopes[i])) return;
+  }
   if (model->threshold) plan_threshold(planner);
   TecMarks settled = plan_reset(planner) | model->held;
   const TecTerm **next = TEC_NEW_ARRAY(planner->arena, const TecTerm *, model->states.count);

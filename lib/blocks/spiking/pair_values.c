@@ -5,6 +5,7 @@
 
 #include "blocks/spiking/wiring.h"
 #include "data/table.h"
+#include "expr/functions.h"
 #include "expr/parts.h"
 
 static TecVariables pair_variables(TecArena *arena, const TecWiring *wiring, TecShape shape) {
@@ -14,10 +15,30 @@ static TecVariables pair_variables(TecArena *arena, const TecWiring *wiring, Tec
   return variables;
 }
 
+// The first draw that would not be made once for each synapse, or NULL.
+static const TecExpr *find_shared_draw(const TecExpr *expr) {
+  if (!expr->has_draw) return NULL;
+  bool draws = expr->kind == TEC_EXPR_CALL && tec_function_draws(expr->name);
+  bool chooses = draws && strcmp(expr->name, "choice") == 0 && expr->count == 1;
+  if (!chooses && !tec_expr_acts_on_each(expr)) return expr;
+  for (size_t i = 0; i < expr->count; i++) {
+    const TecExpr *arg = expr->args[i];
+    const TecExpr *found = draws && arg->has_draw ? arg : find_shared_draw(arg);
+    if (found) return found;
+  }
+  return NULL;
+}
+
 static bool plan_formula(const TecBlock *block, const TecWiring *wiring, const TecExpr *expr,
                          TecPerSynapse *plan) {
   TecArena *arena = tec_block_arena(block);
   TecDiagnostics *diagnostics = tec_block_diagnostics(block);
+  const TecExpr *shared = find_shared_draw(expr);
+  if (shared) {
+    return tec_error(diagnostics, shared->place,
+                     "a draw here is made once for each synapse, so it takes no shape and cannot "
+                     "stand in a list, a reduction or another draw");
+  }
   TecExprs uses = {0};
   tec_expr_collect_names(arena, expr, &uses);
   TEC_EACH(use, uses) {

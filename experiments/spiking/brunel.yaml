@@ -41,7 +41,7 @@ study:
     fast: {g: 6, drive: 4}
     slow: {g: 4.5, drive: 0.9, duration: 1500 ms}
 
-# The rates are those of the paper's simulations. Independent cells would give a synchrony of 0.009.
+# Independent cells would give a synchrony of 0.009.
 expect:
   - {where: asynchronous, that: all(abs(rate - 37.7) < 2)}
   - {where: regular, that: min(rate) > 250 and max(cv) < 0.05 and min(synchrony) > 0.4}

@@ -121,6 +121,23 @@ static void each_spike_arrives_after_each_synapses_own_delay(void) {
   assert_values(result, "u", 0, 0, 0, 1, 2, 2, 2, 2);
 }
 
+// Every cell fires in every step, so each weight arrives once for each step past its delay.
+static void no_spike_is_lost_on_short_or_long_lines(void) {
+  for (int delays = 2; delays <= 41; delays += 39) {
+    g_autoptr(Result) result = run_spec(
+        "run: {duration: 50}\nblocks: {a: {type: neurons, count: 67, equations: dv/dt = 0, "
+        "threshold: true}}\n"
+        "connections: [{from: a, to: a.v, wiring: all_to_all, weight: i + 1, delay: (i + j*j) %% "
+        "%d}]\nprobes: {v: a.v}\n",
+        delays);
+    for (int j = 0; j < 67; j++) {
+      double sum = 0;
+      for (int i = 0; i < 67; i++) sum += (i + 1) * (50 - (i + j * j) % delays);
+      assert_close(value_at(trace(result, "v"), 50, (size_t)j), sum, 0);
+    }
+  }
+}
+
 static void a_reset_drops_spikes_in_flight_and_a_phase_sets_the_weight(void) {
   g_autoptr(Result) result = run_spec(
       "params: {w: 1}\n"
@@ -227,6 +244,7 @@ int main(int argc, char **argv) {
   ADD_TEST(autapses_are_known_through_slices);
   ADD_TEST(a_radius_finds_the_pairs_that_trying_all_finds);
   ADD_TEST(each_spike_arrives_after_each_synapses_own_delay);
+  ADD_TEST(no_spike_is_lost_on_short_or_long_lines);
   ADD_TEST(a_reset_drops_spikes_in_flight_and_a_phase_sets_the_weight);
   ADD_TEST(short_term_plasticity_reaches_its_steady_state);
   ADD_TEST(a_list_comes_from_a_file_as_people_save_it);

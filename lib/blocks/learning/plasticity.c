@@ -292,7 +292,7 @@ static uint32_t *find_line_sources(TecInstance *instance, const TecEvents *event
   uint32_t *sources = tec_buffer(instance, events->line_count, sizeof(uint32_t));
   for (uint32_t line = 0, source = 0; line < events->line_count; line++) {
     while (weights->arrivals && source + 1 < weights->source_count &&
-           weights->starts[source + 1] <= weights->arrivals->starts[line])
+           weights->starts[source + 1] <= weights->arrivals->lines[line].first)
       source++;
     sources[line] = weights->arrivals ? source : line;
   }

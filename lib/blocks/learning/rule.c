@@ -44,7 +44,7 @@ size_t tec_weight_places(const TecWeights *weights) {
 
 static void index_by_target(TecInstance *instance, TecEvents *events) {
   const TecWeights *weights = events->weights;
-  const size_t *line_starts = weights->arrivals->starts;
+  const TecSynapseLine *lines = weights->arrivals->lines;
   size_t count = tec_weight_places(weights);
   size_t *starts = events->incoming_starts =
       tec_buffer(instance, weights->target_count + 2, sizeof(size_t));
@@ -54,7 +54,7 @@ static void index_by_target(TecInstance *instance, TecEvents *events) {
   for (size_t target = 0; target < weights->target_count; target++)
     starts[target + 2] += starts[target + 1];
   for (uint32_t line = 0; line < events->line_count; line++) {
-    for (size_t k = line_starts[line]; k < line_starts[line + 1]; k++) {
+    for (size_t k = lines[line].first; k < lines[line + 1].first; k++) {
       size_t slot = starts[weights->targets[k] + 1]++;
       events->incoming_places[slot] = (uint32_t)k;
       events->incoming_lines[slot] = line;
@@ -76,14 +76,15 @@ TecEvents tec_events(TecInstance *instance, const TecSpikes *pre, const TecSpike
 const uint32_t *tec_arrived(const TecEvents *events, size_t *count) {
   const TecArrivals *arrivals = events->weights->arrivals;
   *count = arrivals ? arrivals->count : events->pre->count;
-  return arrivals ? arrivals->lines : events->pre->cells;
+  return arrivals ? arrivals->reached : events->pre->cells;
 }
 
 TecFan tec_fan_out(const TecEvents *events, size_t line) {
   const TecWeights *weights = events->weights;
   if (!weights->arrivals) return (TecFan){weights->target_count, line, .stride = weights->stride};
-  const size_t *starts = weights->arrivals->starts + line;
-  return (TecFan){starts[1] - starts[0], starts[0], 1, .ends = weights->targets + starts[0]};
+  size_t first = weights->arrivals->lines[line].first;
+  return (TecFan){weights->arrivals->lines[line + 1].first - first, first, 1,
+                  .ends = weights->targets + first};
 }
 
 TecFan tec_fan_in(const TecEvents *events, size_t target) {

@@ -3,11 +3,15 @@
 
 #include "tectum/instance.h"
 
-// A line is the synapses of one source that share a delay, in the order of their targets. Line n
-// has the synapses [starts[n], starts[n + 1]).
+// The synapses of one source that share a delay, in the order of their targets. They end where
+// those of the next line begin.
+typedef struct {
+  uint32_t first, delay;
+} TecSynapseLine;
+
 typedef struct TecArrivals {
   size_t line_count;
-  const size_t *starts;
+  const TecSynapseLine *lines;  // with one more at the end
   size_t count;  // of the lines that a spike reached in this step; valid after TEC_DELIVER
-  const uint32_t *lines;
+  const uint32_t *reached;
 } TecArrivals;

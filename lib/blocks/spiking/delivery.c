@@ -7,6 +7,7 @@
 #include "blocks/spiking/projection.h"
 
 enum { EVENTS_WORTH_THREADS = 1000, LINES_AHEAD = 4, TARGETS_PER_CACHE_LINE = 16 };
+enum { SHORT_LINE = 8, EVENTS_AT_ONCE = 512 };
 
 // A spike on its way. It reaches the lines up to `end` one after another.
 typedef struct {
@@ -47,32 +48,31 @@ static void launch(const Delivery *self) {
   }
   for (uint32_t i = 0; i < self->spikes->count; i++) {
     uint32_t source = self->spikes->cells[i];
-    Flight flight = {source, source + 1, (uint32_t)self->config->delay_steps};
-    if (table->first_lines) {
-      uint32_t line = table->first_lines[source];
-      flight = (Flight){line, table->first_lines[source + 1], table->delays[line]};
-    }
+    uint32_t line = table->first_lines[source];
+    Flight flight = {line, table->first_lines[source + 1], table->arrivals.lines[line].delay};
     if (flight.line < flight.end) self->flights[count++] = flight;
   }
   *self->flight_count = count;
 }
 
+// Which spikes are due cannot be predicted, so they are picked out without a branch.
 static void fly(const Delivery *self) {
-  const uint32_t *delays = self->table->delays;
+  const TecSynapseLine *lines = self->table->arrivals.lines;
+  Flight *flights = self->flights;
+  uint32_t *due = self->arrived;
   size_t count = *self->flight_count;
-  size_t kept = 0;
   size_t arrived = 0;
   for (size_t i = 0; i < count; i++) {
-    Flight flight = self->flights[i];
-    if (flight.wait == 0) {
-      self->arrived[arrived++] = flight.line++;
-      if (flight.line == flight.end) continue;
-      flight.wait = delays[flight.line] - delays[flight.line - 1];
-    }
-    flight.wait--;
-    self->flights[kept++] = flight;
+    due[arrived] = (uint32_t)i;
+    arrived += flights[i].wait-- == 0;
   }
-  *self->flight_count = kept;
+  for (size_t n = arrived; n-- > 0;) {
+    Flight *flight = &flights[due[n]];
+    uint32_t line = self->arrived[n] = flight->line++;
+    flight->wait = lines[line + 1].delay - lines[line].delay - 1;
+    if (flight->line == flight->end) *flight = flights[--count];
+  }
+  *self->flight_count = count;
   self->table->arrivals.count = arrived;
 }
 
@@ -87,7 +87,7 @@ static void release(const Delivery *self) {
   const TecArrivals *arrivals = &self->table->arrivals;
   const TecClock *clock = tec_clock(self->instance);
   for (size_t n = 0; n < arrivals->count; n++) {
-    Resources *line = &self->resources[arrivals->lines[n]];
+    Resources *line = &self->resources[arrivals->reached[n]];
     double time = (double)(clock->steps - line->step) * clock->dt;
     double in_use = line->in_use * fading(time, model->facilitation);
     double depleted = line->depleted * fading(time, model->depression);
@@ -109,11 +109,11 @@ static size_t first_from(const uint32_t *targets, size_t first, size_t end, size
 static void prefetch_line(const TecSynapseTable *table, size_t n) {
   const TecArrivals *arrivals = &table->arrivals;
   if (n + LINES_AHEAD < arrivals->count)
-    __builtin_prefetch(&arrivals->starts[arrivals->lines[n + LINES_AHEAD]]);
+    __builtin_prefetch(&arrivals->lines[arrivals->reached[n + LINES_AHEAD]]);
   if (n >= arrivals->count) return;
-  size_t first = arrivals->starts[arrivals->lines[n]];
-  size_t end =
-      MIN(arrivals->starts[arrivals->lines[n] + 1], first + (size_t)8 * TARGETS_PER_CACHE_LINE);
+  size_t first = arrivals->lines[arrivals->reached[n]].first;
+  size_t end = MIN(arrivals->lines[arrivals->reached[n] + 1].first,
+                   first + (size_t)8 * TARGETS_PER_CACHE_LINE);
   for (size_t k = first; k < end; k += TARGETS_PER_CACHE_LINE)
     __builtin_prefetch(&table->weights.targets[k]);
   __builtin_prefetch(&table->weights.targets[end]);
@@ -128,8 +128,8 @@ static void add_weights(const Delivery *self, size_t low, size_t high) {
   for (size_t n = 0; n < LINES_AHEAD; n++) prefetch_line(self->table, n);
   for (size_t n = 0; n < arrivals->count; n++) {
     prefetch_line(self->table, n + LINES_AHEAD);
-    size_t first = arrivals->starts[arrivals->lines[n]];
-    size_t end = arrivals->starts[arrivals->lines[n] + 1];
+    size_t first = arrivals->lines[arrivals->reached[n]].first;
+    size_t end = arrivals->lines[arrivals->reached[n] + 1].first;
     if (low > 0) first = first_from(targets, first, end, low);
     if (high < self->table->weights.target_count) end = first_from(targets, first, end, high);
     double scale = self->efficacies ? self->scale * self->efficacies[n] : self->scale;
@@ -141,6 +141,31 @@ static void add_weights(const Delivery *self, size_t low, size_t high) {
       for (size_t k = first; k < end; k++) out[targets[k]] += weight;
     }
   }
+}
+
+static void add_events(const Delivery *self, const uint32_t *synapses, size_t count) {
+  const TecWeights *weights = &self->table->weights;
+  for (size_t i = 0; i < count; i++)
+    self->out[weights->targets[synapses[i]]] +=
+        self->scale * (weights->values ? weights->values[synapses[i]] : self->weight);
+}
+
+// A loop over each short line would mostly be mispredicted, so their synapses are listed first.
+static void add_short_lines(const Delivery *self) {
+  const TecArrivals *arrivals = &self->table->arrivals;
+  uint32_t synapses[EVENTS_AT_ONCE + SHORT_LINE];
+  size_t count = 0;
+  for (size_t n = 0; n < arrivals->count; n++) {
+    const TecSynapseLine *line = &arrivals->lines[arrivals->reached[n]];
+    for (uint32_t k = line->first; k < line[1].first; k += SHORT_LINE) {
+      for (uint32_t i = 0; i < SHORT_LINE; i++) synapses[count + i] = k + i;
+      count += MIN(line[1].first - k, SHORT_LINE);
+      if (count < EVENTS_AT_ONCE) continue;
+      add_events(self, synapses, count);
+      count = 0;
+    }
+  }
+  add_events(self, synapses, count);
 }
 
 static void serve_share(void *data, size_t task) {
@@ -160,7 +185,9 @@ static void deliver(void *data) {
   }
   if (arrivals->count == 0) return;
   if (self->resources) release(self);
-  if (self->tasks > 1 && arrivals->count * self->mean_line_length >= EVENTS_WORTH_THREADS) {
+  if (self->mean_line_length < SHORT_LINE && !self->efficacies) {
+    add_short_lines(self);
+  } else if (self->tasks > 1 && arrivals->count * self->mean_line_length >= EVENTS_WORTH_THREADS) {
     tec_parallel(self->instance, self->tasks, serve_share, self);
   } else {
     add_weights(self, 0, self->table->weights.target_count);
@@ -171,13 +198,14 @@ static void deliver(void *data) {
 static void build_flights(Delivery *self) {
   TecSynapseTable *table = self->table;
   for (size_t source = 0; source < table->weights.source_count; source++) {
-    size_t end = table->first_lines ? table->first_lines[source + 1] : 0;
-    self->capacity += 1 + (end > 0 ? table->delays[end - 1] : self->config->delay_steps);
+    size_t end = table->first_lines[source + 1];
+    self->capacity +=
+        1 + (end > table->first_lines[source] ? table->arrivals.lines[end - 1].delay : 0);
   }
   self->flights =
       tec_raw_state(self->instance, "flights", self->capacity * sizeof(Flight), TEC_LASTING);
   self->flight_count = tec_raw_state(self->instance, "flight_count", sizeof(uint64_t), TEC_DYNAMIC);
-  table->arrivals.lines = self->arrived =
+  table->arrivals.reached = self->arrived =
       tec_buffer(self->instance, self->capacity, sizeof(uint32_t));
 }
 
@@ -201,12 +229,12 @@ void tec_build_delivery(TecInstance *instance, double scale) {
                      tec_input_spikes(instance, 0),
                      tec_output(instance, TEC_PROJECTION_OUT),
                      scale,
-                     .mean_line_length = table->arrivals.starts[lines] / MAX(lines, 1)};
+                     .mean_line_length = table->arrivals.lines[lines].first / MAX(lines, 1)};
   self->tasks = tec_cell_tasks(instance, table->weights.target_count);
-  if (table->first_lines || config->delay_steps > 0 || config->short_term.use > 0) {
+  if (config->delays.kind != TEC_SAME || config->delay_steps > 0 || config->short_term.use > 0) {
     build_flights(self);
   } else {
-    table->arrivals.lines = self->spikes->cells;
+    table->arrivals.reached = self->spikes->cells;
   }
   if (config->short_term.use > 0) {
     self->resources = tec_raw_state(instance, "resources", lines * sizeof(Resources), TEC_DYNAMIC);

@@ -30,9 +30,9 @@ void tec_projection_check(TecBlock *block);
 typedef struct {
   TecWeights weights;  // `values` is NULL if all are the same and nothing reads them
   TecArrivals arrivals;
-  // If delays differ: the lines of source s are [first_lines[s], first_lines[s + 1]), by rising
-  // delay, and line n has a delay of delays[n] steps. Otherwise both are NULL.
-  const uint32_t *first_lines, *delays;
+  // The lines of source s are [first_lines[s], first_lines[s + 1]), by rising delay. If all delays
+  // are the same, each source is one line.
+  const uint32_t *first_lines;
 } TecSynapseTable;
 
 // NULL after failing the run.

@@ -99,33 +99,23 @@ static void sort_rows(const Builder *self, size_t sources) {
   }
 }
 
-static bool starts_line(const Builder *self, size_t source, size_t k) {
-  return k == self->starts[source] || self->delays[k] != self->delays[k - 1];
-}
-
-static void find_lines(const Builder *self, TecSynapseTable *table) {
-  size_t sources = table->weights.source_count;
-  uint32_t *first_lines = tec_buffer(self->instance, sources + 1, sizeof(uint32_t));
+// Lists the lines of each source, or only counts them if `lines` is NULL.
+static size_t find_lines(const Builder *self, uint32_t *first_lines, TecSynapseLine *lines) {
+  const TecProjection *config = tec_params(self->instance);
   uint32_t count = 0;
-  for (size_t source = 0; source < sources; source++) {
-    for (size_t k = self->starts[source]; k < self->starts[source + 1]; k++)
-      count += starts_line(self, source, k);
+  for (size_t source = 0; source < config->wiring.source_count; source++) {
+    size_t first = self->starts[source];
+    size_t end = self->delays ? self->starts[source + 1] : first + 1;
+    for (size_t k = first; k < end; k++) {
+      if (lines)
+        lines[count] = (TecSynapseLine){
+            (uint32_t)k, self->delays ? self->delays[k] : (uint32_t)config->delay_steps};
+      count += k == first || self->delays[k] != self->delays[k - 1];
+    }
     first_lines[source + 1] = count;
   }
-  size_t *starts = tec_buffer(self->instance, count + 1, sizeof(size_t));
-  uint32_t *delays = tec_buffer(self->instance, count + 1, sizeof(uint32_t));
-  size_t line = 0;
-  for (size_t source = 0; source < sources; source++) {
-    for (size_t k = self->starts[source]; k < self->starts[source + 1]; k++) {
-      starts[line] = k;
-      delays[line] = self->delays[k];
-      line += starts_line(self, source, k);
-    }
-  }
-  starts[count] = self->count;
-  table->arrivals = (TecArrivals){count, .starts = starts};
-  table->first_lines = first_lines;
-  table->delays = delays;
+  if (lines) lines[count].first = (uint32_t)self->count;
+  return count;
 }
 
 static void allocate(Builder *self, const TecProjection *config) {
@@ -168,7 +158,10 @@ TecSynapseTable *tec_build_synapse_table(TecInstance *instance) {
                                 builder.starts,
                                 builder.targets,
                                 &table->arrivals};
-  table->arrivals = (TecArrivals){sources, .starts = builder.starts};
-  if (builder.delays) find_lines(&builder, table);
+  uint32_t *first_lines = tec_buffer(instance, sources + 1, sizeof(uint32_t));
+  TecSynapseLine *lines =
+      tec_buffer(instance, find_lines(&builder, first_lines, NULL) + 1, sizeof *lines);
+  table->arrivals = (TecArrivals){find_lines(&builder, first_lines, lines), .lines = lines};
+  table->first_lines = first_lines;
   return table;
 }

@@ -4,9 +4,9 @@
 
 static void describe(const TecStudy *study) {
   g_autoptr(GString) text = g_string_new("");
-  g_string_append_printf(
-      text, "%s: ok; %zu variants x %zu seeds\nThe plan of %s, in the order of a step:\n",
-      study->spec->name, study->variants.count, study->seeds.count, study->variants.items[0].label);
+  g_string_append_printf(text, "%s: ok; %s x %s\nThe plan of %s, in the order of a step:\n",
+                         study->spec->name, counted(study->variants.count, "variant").text,
+                         counted(study->seeds.count, "seed").text, study->variants.items[0].label);
   TecPlan *plan = tec_study_plan(study, 0);
   tec_plan_describe(text, plan);
   tec_plan_free(plan);

@@ -19,6 +19,12 @@ int complain(int status, const char *format, ...) {
   return status;
 }
 
+Counted counted(size_t count, const char *noun) {
+  Counted out;
+  g_snprintf(out.text, sizeof out.text, "%zu %s%s", count, noun, count == 1 ? "" : "s");
+  return out;
+}
+
 bool parse_options(const Command *command, char ***words, const GOptionEntry *options,
                    size_t fewest, size_t most) {
   g_autofree char *program = g_strconcat("tectum ", command->name, NULL);

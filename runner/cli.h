@@ -59,6 +59,12 @@ bool parse_options(const Command *command, char ***words, const GOptionEntry *op
 bool parse_count(const char *what, const char *text, int64_t *count);
 // The same for `--jobs`; `text` may be NULL for one per core.
 bool parse_jobs(const char *text, size_t *jobs);
+typedef struct {
+  char text[48];
+} Counted;
+
+// "1 run" or "2 runs".
+Counted counted(size_t count, const char *noun);
 // Prints the message as an error, and returns `status`.
 int complain(int status, const char *format, ...) TEC_PRINTF(2, 3);
 // `path` may be NULL for the default. Prints what is wrong.

@@ -55,9 +55,9 @@ static void warn_of_failures(const TecResults *results, const char *experiment) 
   g_autofree char *name = printable(experiment);
   if (failed) {
     fprintf(stderr,
-            "tectum: warning: %zu runs of %s (revision %" PRId64
+            "tectum: warning: %s of %s (revision %" PRId64
             ") failed, and the statistics describe only the others\n",
-            failed, name, results->revision);
+            counted(failed, "run").text, name, results->revision);
   }
 }
 

@@ -1,4 +1,3 @@
-#include <inttypes.h>
 #include <unistd.h>
 
 #include "cli.h"
@@ -6,10 +5,11 @@
 
 static bool confirm(int64_t runs) {
   if (!isatty(STDIN_FILENO)) {
-    complain(STATUS_USAGE, "this would delete %" PRId64 " runs for good; add --yes to do so", runs);
+    complain(STATUS_USAGE, "this would delete %s for good; add --yes to do so",
+             counted((size_t)runs, "run").text);
     return false;
   }
-  fprintf(stderr, "Delete %" PRId64 " runs for good? [y/N] ", runs);
+  fprintf(stderr, "Delete %s for good? [y/N] ", counted((size_t)runs, "run").text);
   return g_ascii_tolower((char)getchar()) == 'y';
 }
 
@@ -41,7 +41,7 @@ static int delete_study(const Command *command, char ***words) {
   if (!tec_store_delete(store, (*words)[1], revision, true, &runs, &error))
     return complain(STATUS_FAILED, "%s", error->message);
   tec_checkpoints_prune(store);
-  printf("deleted %" PRId64 " runs\n", runs);
+  printf("deleted %s\n", counted((size_t)runs, "run").text);
   return STATUS_OK;
 }
 

@@ -38,9 +38,9 @@ static void show_progress(void *context, size_t finished, size_t total) {
 
 static void stop(void *context) {
   Progress *progress = context;
-  fprintf(stderr, "%s%s: stopped with %zu of %zu runs stored; the same command goes on from here\n",
+  fprintf(stderr, "%s%s: stopped with %zu of %s stored; the same command goes on from here\n",
           progress->has_terminal ? "\r\033[K" : "", progress->name, progress->finished,
-          progress->total);
+          counted(progress->total, "run").text);
   tec_store_close(progress->store);
   exit_if_interrupted();
 }
@@ -59,8 +59,8 @@ static bool launch_study(TecStudy *study, TecStore *store, TecExecution executio
     if (!*error) stop(&progress);
     return false;
   }
-  fprintf(stderr, "%s: %zu runs computed in %.2f s, %zu already stored", name, launched.computed,
-          elapsed(&progress), launched.reused);
+  fprintf(stderr, "%s: %s computed in %.2f s, %zu already stored", name,
+          counted(launched.computed, "run").text, elapsed(&progress), launched.reused);
   fprintf(stderr, launched.resumed ? "; %zu went on from a checkpoint\n" : "\n", launched.resumed);
   const TecOutcome *outcomes =
       study->search ? findings.outcomes

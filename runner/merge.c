@@ -9,8 +9,8 @@ bool merge_database(TecStore *store, const char *path, bool replaces) {
     complain(STATUS_FAILED, "cannot merge %s: %s", path, error->message);
     return false;
   }
-  fprintf(stderr, "%s: %" PRId64 " runs added, %" PRId64 " already stored\n", path, merged.added,
-          merged.kept);
+  fprintf(stderr, "%s: %s added, %" PRId64 " already stored\n", path,
+          counted((size_t)merged.added, "run").text, merged.kept);
   return true;
 }
 

@@ -59,7 +59,8 @@ static void report(void *context, const TecReplayed *replayed) {
 }
 
 static int conclude(const Tally *tally, size_t runs) {
-  printf("%zu of %zu runs are bit-identical", tally->identical, runs);
+  printf("%zu of %s %s bit-identical", tally->identical, counted(runs, "run").text,
+         runs == 1 ? "is" : "are");
   if (tally->different) printf(", %zu differ", tally->different);
   if (tally->impossible) printf(", %zu cannot be replayed", tally->impossible);
   if (tally->skipped) printf(", %zu were skipped", tally->skipped);

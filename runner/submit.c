@@ -57,7 +57,7 @@ static int submit_missing(const Studies *loaded, TecStore *store, const TecExecu
     most = MAX(most, launches[i].missing.count);
   }
   if (missing == 0) {
-    printf("all %zu runs are stored; there is nothing to submit\n", stored);
+    printf("nothing to submit: %s already stored\n", counted(stored, "run").text);
     return STATUS_OK;
   }
   job.tasks = MIN(job.tasks, most);
@@ -68,7 +68,8 @@ static int submit_missing(const Studies *loaded, TecStore *store, const TecExecu
       (!is_dry && !tec_slurm_submit(loaded->arena, &job, &submitted, &error))) {
     return complain(STATUS_FAILED, "%s", error->message);
   }
-  printf("%zu runs in %zu tasks, %zu already stored\n", missing, job.tasks, stored);
+  printf("%s in %s, %zu already stored\n", counted(missing, "run").text,
+         counted(job.tasks, "task").text, stored);
   if (!is_dry)
     printf("submitted job %s, and its merge %s\n", submitted.array_id, submitted.merge_id);
   printf("scripts and logs are in %s\n", submitted.folder);

@@ -24,6 +24,8 @@ static bool judge(void *context, TecStudy *study, const TecOutcome *outcomes) {
     tec_node_write_plain(description, expectation->that);
     if (expectation->where)
       tec_node_write_plain(g_string_append(description, " where "), expectation->where);
+    if (expectation->against)
+      tec_node_write_plain(g_string_append(description, " against "), expectation->against);
     bool holds = tec_judge(study, expectation, outcomes, reasons);
     report(context, holds, description->str);
     g_auto(GStrv) lines = g_strsplit(reasons->str, "\n", -1);

@@ -172,7 +172,7 @@ static void try_case(const Trial *trial, Case *one, bool judges) {
   if (own->failures.count > 0 || other->failures.count > 0) {
     size_t failing = own->failures.count > 0 ? one->variant : one->other;
     if (judges) {
-      g_string_append_printf(trial->reasons, "%s: %zu runs failed\n",
+      g_string_append_printf(trial->reasons, "%s: %zu of its runs failed\n",
                              study->variants.items[failing].label,
                              trial->outcomes[failing].failures.count);
     }

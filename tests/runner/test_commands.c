@@ -128,7 +128,7 @@ static void a_diverging_run_fails_alone(void) {
              "rate=0.5|done|2|2\nrate=1|done|2|2\nrate=1e100|failed|2|0");
   assert_sql(folder, "SELECT count(*) FROM runs WHERE error LIKE '%growth%t = 4%'", "2");
   fails(folder, "2 runs computed", "tectum test s.yaml");
-  assert_contains(folder->out, "rate=1e100: 2 runs failed");
+  assert_contains(folder->out, "rate=1e100: 2 of its runs failed");
   assert_sql(folder, "SELECT count(*) FROM runs", "6");
   prints(folder, "x,rate=1e100,0,2,0,,", "tectum compare --format csv");
   assert_contains(folder->err, "2 runs of s (revision 1) failed");

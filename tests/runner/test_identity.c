@@ -23,7 +23,7 @@ static void edits_that_change_no_result_rerun_nothing(void) {
        "printf '# A note\\nabout: Why.\\nexpect: [last < 99]\\n' >>s.yaml; tectum run s.yaml");
   says(folder, "0 runs computed",
        "mkdir other; cp s.yaml other; tectum run other/s.yaml --set scale=1.0");
-  says(folder, "1 runs computed", "tectum run s.yaml --seeds 4");
+  says(folder, "1 run computed", "tectum run s.yaml --seeds 4");
   says(folder, "3 runs computed", "tectum run s.yaml --set 'drift=[0, 1]'");
   assert_sql(folder,
              "SELECT revision, variant, count(DISTINCT run_id) FROM all_results GROUP BY 1, 2",
@@ -39,7 +39,7 @@ static void edits_of_the_model_or_its_files_make_a_revision(void) {
                                          {"sed -i 's/2\\*x/3*x/' in/lib.yaml", "3|9.0"},
                                          {"sed -i 's/gain: 1/gain: 2/' in/s.yaml", "4|18.0"}};
   for (size_t i = 0; i < G_N_ELEMENTS(EDITS); i++) {
-    says(folder, "1 runs computed", "%s; tectum run in/s.yaml", EDITS[i][0]);
+    says(folder, "1 run computed", "%s; tectum run in/s.yaml", EDITS[i][0]);
     assert_sql(folder, "SELECT revision, value FROM results, present_revisions", EDITS[i][1]);
   }
   prints(folder, "data.csv: sha256 ", "tectum compare --revision 2 --against 1");
@@ -61,9 +61,9 @@ static void an_objective_program_is_part_of_the_identity(void) {
       "connections: [{from: x, to: f}]\nprobes: {f: f.best}\nmetrics: {f: {type: final, of: f}}");
   folder_write(folder, "f.sh", "touch ran; while read -r x; do echo 5; done");
   refuses(folder, "--objective f=COMMAND", "tectum run s.yaml");
-  says(folder, "1 runs computed", "tectum run s.yaml --objective 'f=sh f.sh'");
+  says(folder, "1 run computed", "tectum run s.yaml --objective 'f=sh f.sh'");
   says(folder, "0 runs computed", "tectum run s.yaml --objective 'f=sh f.sh' --objective g=unused");
-  says(folder, "1 runs computed", "sed -i s/5/6/ f.sh; tectum run s.yaml --objective 'f=sh f.sh'");
+  says(folder, "1 run computed", "sed -i s/5/6/ f.sh; tectum run s.yaml --objective 'f=sh f.sh'");
   assert_sql(folder, "SELECT value FROM results", "6.0");
   exits(folder, 1, "rm ran; tectum replay 2");
   assert_contains(folder->out, "it needs `--objective f=COMMAND`");

@@ -63,7 +63,7 @@ static void a_foreign_or_newer_file_is_refused_untouched(void) {
 static void a_finished_database_opens_without_write_access(void) {
   g_autoptr(Folder) folder = folder_with(WALK);
   succeeds(folder, "tectum run s.yaml && chmod -R a-w results");
-  prints(folder, "1 of 1 runs",
+  prints(folder, "1 of 1 run is",
          "((EUID)) || as='setpriv --bounding-set -dac_override'; ! $as touch results/x && "
          "$as sqlite3 " DB
          " 'SELECT * FROM results' && $as tectum compare && $as tectum replay && "

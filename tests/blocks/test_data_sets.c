@@ -40,11 +40,11 @@ static void each_trial_plays_one_case_to_its_end(void) {
 }
 
 static void samples_may_last_a_time(void) {
-  g_autoptr(Result) result = try_with_files(
-      "1\n2\n3\n", "",
-      "run: {dt: 1 ms}\nblocks: {d: {type: series, train: train, hold: 2 ms}}\n"
-      "phases: [{name: play, duration: d.train*dt}]\nprobes: {x: d}",
-      0);
+  g_autoptr(Result) result =
+      try_with_files("1\n2\n3\n", "",
+                     "run: {dt: 1 ms}\nblocks: {d: {type: series, train: train, hold: 2 ms}}\n"
+                     "phases: [{name: play, duration: d.train*dt}]\nprobes: {x: d}",
+                     0);
   assert_values(result, "x", 1, 1, 2, 2, 2);
 }
 

@@ -54,7 +54,7 @@ static TecTrack choose_grid(const TecPlotting *plotting, Tracks tracks, bool is_
 
 // Thins the centre line, and then finds intervals only for the points that are left.
 static TecPoints summarise_tracks(const TecPlotting *plotting, Tracks tracks, TecAverage average,
-                                  bool is_record) {
+                                  bool is_record, size_t *fewest) {
   TecArena *arena = plotting->arena;
   TecTrack grid = choose_grid(plotting, tracks, is_record);
   Walk walk = {tracks, is_record, TEC_NEW_ARRAY(arena, size_t, tracks.count),
@@ -69,8 +69,10 @@ static TecPoints summarise_tracks(const TecPlotting *plotting, Tracks tracks, Te
   TecPoints points = tec_thin_finish(&thinner);
   memset(walk.next, 0, tracks.count * sizeof *walk.next);
   TEC_EACH(point, points) {
-    if (isfinite(point->y))
-      *point = tec_average(average, point->x, walk.values, walk_to(&walk, point->x));
+    if (!isfinite(point->y)) continue;
+    size_t count = walk_to(&walk, point->x);
+    *point = tec_average(average, point->x, walk.values, count);
+    *fewest = MIN(*fewest, count);
   }
   return points;
 }
@@ -123,7 +125,6 @@ static bool read_group(Reading *reading, size_t name, size_t group, Tracks *trac
                    track.y[k * (track.count - 1) / (SCALE_SAMPLES - 1)]);
     }
   }
-  if (tracks->count > 0) reading->fewest = MIN(reading->fewest, tracks->count);
   reading->most = MAX(reading->most, tracks->count);
   return true;
 }
@@ -179,7 +180,7 @@ bool tec_plot_bands(const TecPlotting *plotting, TecReadTrack *read, void *conte
     TecSeries series = {
         tec_series_name(plotting, i / groups.names.count, groups, i % groups.names.count), i,
         TEC_MARK_LINE | TEC_MARK_BAND,
-        .points = summarise_tracks(plotting, tracks[i], average, is_record)};
+        .points = summarise_tracks(plotting, tracks[i], average, is_record, &reading.fewest)};
     if (series.points.count <= 15) series.marks |= TEC_MARK_DOTS;
     TEC_APPEND(plotting->arena, figure->series, series);
   }

@@ -209,16 +209,22 @@ static bool read_filter(const TecSubject *subject, const char *whole, Filter *fi
          tec_subject_factor(subject, filter->name, error);
 }
 
+static bool is_number(const char *text, int64_t expected) {
+  int64_t number = 0;
+  return g_ascii_string_to_signed(text, 10, 0, INT64_MAX, &number, NULL) && number == expected;
+}
+
+// `run` and `variant` keep their meaning even where a parameter has that name.
 static bool matches(const Filter *filter, const TecCase *which, const TecStoredRun *run) {
+  if (strcmp(filter->name, "run") == 0) return is_number(filter->text, run->id);
+  if (strcmp(filter->name, "variant") == 0 && (strcmp(which->stored.label, filter->text) == 0 ||
+                                               tec_names_find(which->parts, filter->text) >= 0)) {
+    return true;
+  }
   const json_t *param = json_object_get(which->params, filter->name);
   if (param)
     return json_equal(param, filter->value) || tec_names_find(which->parts, filter->whole) >= 0;
-  if (strcmp(filter->name, "variant") == 0)
-    return strcmp(which->stored.label, filter->text) == 0 ||
-           tec_names_find(which->parts, filter->text) >= 0;
-  int64_t number = 0;
-  return g_ascii_string_to_signed(filter->text, 10, 0, INT64_MAX, &number, NULL) &&
-         number == (strcmp(filter->name, "run") == 0 ? run->id : run->seed);
+  return strcmp(filter->name, "seed") == 0 && is_number(filter->text, run->seed);
 }
 
 static bool passes(Filters filters, const TecCase *which, const TecStoredRun *run) {

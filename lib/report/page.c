@@ -94,7 +94,9 @@ static bool write_spec(TecChapter *chapter, GError **error) {
   const char *text = NULL;
   if (!tec_store_spec(subject->store, subject->arena, subject->revision.id, &text, error))
     return false;
-  tec_markup(chapter->out, "<h2>Spec</h2>\n<pre>%s%s</pre>\n",
+  tec_markup(chapter->out,
+             "<h2>Spec</h2>\n<p class=\"note\">As it was when the newest variant first "
+             "ran.</p>\n<pre>%s%s</pre>\n",
              tec_format(subject->arena, "%.*s", MOST_TEXT, text),
              strlen(text) > MOST_TEXT ? "\n… and more" : "");
   return true;

@@ -22,7 +22,9 @@ static TecNames split_label(TecArena *arena, const char *label) {
   return parts;
 }
 
+// A part without a value is the name of a variant.
 static bool sets(const char *part, const char *name) {
+  if (!strchr(part, '=')) return strcmp(name, "variant") == 0;
   return g_str_has_prefix(part, name) && part[strlen(name)] == '=';
 }
 
@@ -132,7 +134,10 @@ static TecFactor make_factor(const TecSubject *subject, const char *name) {
     const json_t *value = json_object_get(subject->cases.items[i]->params, name);
     texts[i] = value_text(subject->arena, value);
     factor.is_numeric &= json_is_number(value);
-    TEC_EACH(part, subject->cases.items[i]->parts) factor.is_named |= sets(*part, name);
+    TEC_EACH(part, subject->cases.items[i]->parts) {
+      factor.is_named |= sets(*part, name);
+      if (!value && sets(*part, name)) texts[i] = *part;
+    }
   }
   TecGrouping values = group_names(subject->arena, texts, subject->cases.count);
   factor.level_of = values.group_of;
@@ -149,6 +154,9 @@ static void survey(TecSubject *subject) {
   json_object_foreach(subject->cases.items[0]->params, name, value) {
     TEC_APPEND(subject->arena, subject->factors, make_factor(subject, name));
   }
+  TecFactor names = make_factor(subject, "variant");
+  if (names.is_named && !json_object_get(subject->cases.items[0]->params, names.name))
+    TEC_APPEND(subject->arena, subject->factors, names);
   subject->shared_parts = (TecNames){0};
   TEC_EACH(part, subject->cases.items[0]->parts) {
     bool is_shared = subject->cases.count > 1;

@@ -4,7 +4,7 @@
 
 #include "report/chapter.h"
 
-enum { MOST_ROWS = 200, ROWS_IN_VIEW = 15 };
+enum { MOST_ROWS = 200, LONG_TABLE = 50 };
 
 static void open_table(GString *out, const char *const *names, size_t count) {
   g_string_append(out, "<div class=\"table\"><table>\n<thead><tr>");
@@ -16,7 +16,7 @@ static void close_table(GString *out, size_t rows, const char *where_to_look) {
   if (rows > MOST_ROWS)
     tec_markup(out, "<caption>The first %d of %zu rows; <code>%s</code> shows all.</caption>",
                MOST_ROWS, rows, where_to_look);
-  if (rows > ROWS_IN_VIEW && rows <= MOST_ROWS)
+  if (rows > LONG_TABLE && rows <= MOST_ROWS)
     tec_markup(out, "<caption>%zu rows; the table scrolls.</caption>", rows);
   g_string_append(out, "</table></div>\n");
 }

@@ -62,6 +62,8 @@ static void large_designs_become_maps_scatters_and_lists(void) {
       {"grid: {a: range(9), b: range(10)}", "b,a,m\n0,0,0\n1,0,10\n"},
       {"sobol: {count: 30, params: {a: {from: 0, to: 1}, b: {from: 0, to: 1}}}", "a,m,low,high\n"},
       {"grid: {word: [one, two], a: [1, 2]}", "series,variant,value,low,high\none,a=1,1,,\n"},
+      {"variants: {up: {b: 1}, down: {b: -1}}, grid: {a: [1, 2]}",
+       "series,variant,value,low,high\nup,a=1,11,,\n"},
       {"variants: {full: {a: 2}, half: {a: 1}, none: {}}", "variant,m,low,high\nfull,2,,\n"}};
   for (size_t i = 0; i < G_N_ELEMENTS(CASES); i++) {
     g_autofree char *spec = g_strdup_printf(

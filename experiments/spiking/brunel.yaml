@@ -41,11 +41,11 @@ study:
     fast: {g: 6, drive: 4}
     slow: {g: 4.5, drive: 0.9, duration: 1500 ms}
 
-# Independent cells would give a synchrony of 0.009.
+# The three rates are from Brian2 on the same model. Independent cells would give a synchrony of 0.009.
 expect:
-  - {where: asynchronous, that: all(abs(rate - 37.7) < 2)}
+  - {where: asynchronous, that: all(abs(rate - 37.4) < 2)}
   - {where: regular, that: min(rate) > 250 and max(cv) < 0.05 and min(synchrony) > 0.4}
-  - {where: fast, that: all(abs(rate - 60.7) < 4) and min(cv) > 0.6}
-  - {where: slow, that: all(abs(rate - 5.5) < 1.5) and min(cv) > 0.5}
+  - {where: fast, that: all(abs(rate - 59.3) < 4) and min(cv) > 0.6}
+  - {where: slow, that: all(abs(rate - 4.9) < 1) and min(cv) > 0.5}
   - {where: fast, against: asynchronous, that: mean(synchrony) > 1.5*mean(against.synchrony)}
   - {where: slow, against: asynchronous, that: mean(slow_synchrony) > 2*mean(against.slow_synchrony)}

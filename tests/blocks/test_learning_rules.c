@@ -130,6 +130,16 @@ static void a_written_rule_reads_signals_of_each_side(void) {
       "  - {from: x, to: rule.p}\n  - {from: x, to: rule.q}\n  - {from: \"x[0]\", to: rule.r}\n"
       "probes: {w: {from: c.weights, every: 2}}\n");
   assert_values(result, "w", 0, 0, 0, 0, 0, 121, 0, 122);
+  g_autoptr(Result) backwards = run_spec(
+      "run: {duration: 2}\n"
+      "blocks:\n  c: {type: neurons, count: 2, equations: dv/dt = 0, initial: {v: [1, 2]}, "
+      "threshold: v > 1}\n"
+      "  rule: {type: plasticity, pre_inputs: [p], post_inputs: [q], on_post: w = 10*p + q}\n"
+      "connections:\n  - {name: s, from: c, to: c.v, wiring: all_to_all, weight: 0, delay: 5 + j, "
+      "learn: rule}\n"
+      "  - {from: c.v, to: rule.p}\n  - {from: c.v, to: rule.q}\n"
+      "probes: {w: {from: s.weights, every: 2}}\n");
+  assert_values(backwards, "w", 0, 0, 0, 0, 0, 0, 12, 22);
 }
 
 // A linear cell with two inputs.

@@ -208,6 +208,7 @@ static void mistakes_are_reported_where_they_stand(void) {
       {"equations: [du/dt = -u, dv/dt = v^2]\n    method: exact", "6:29", "is not linear"},
       {"equations: dv/dt = sin(t) - v\n    method: exact", "6:16", "depends on the time"},
       {"equations: dv/dt = v*v\n    method: exponential_euler", "6:16", "linear in `v`"},
+      {"equations: dv/dt = -v / (20 ms)", "6:16", "`dt` has none"},
       {"equations: dv/dt = v[3]", "6:26", "out of range"},
       {"equations: dv/dt = normal(0, 1)", "6:16", "use `noise`"},
       {"equations: dv/dt = -v\n    parameters: {p: [1, 2]}", "7:21", "3 values"},

@@ -92,8 +92,7 @@ static void a_radius_finds_the_pairs_that_trying_all_finds(void) {
   static const char *const SPACES[] = {
       "period: 211", "positions: 9*sin(range(211)^2)",
       "positions: \"9*sin(outer(range(211)^2, [1, 2]))\", period: [7, 0]",
-      "positions: \"4*sin(outer(range(211)^2, [1, 2, 3]))\", target_positions: "
-      "\"2*cos(outer(range(211)^2, [1, 2, 3]))\"",
+      "positions: 9*sin(range(211)^2), target_positions: 5*cos(range(211)^2)",
       "positions: \"9*sin(outer(range(211)^2, [1, 2, 3]))\", period: [3, 5, 11]"};
   for (size_t i = 0; i < G_N_ELEMENTS(SPACES); i++) {
     g_autofree char *near =

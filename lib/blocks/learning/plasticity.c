@@ -1,5 +1,6 @@
 // A rule written as statements about one synapse. The synapses that an event touches are copied to
 // short arrays, the statements run on those as vectors, and the results are copied back.
+#include <glib.h>
 #include <math.h>
 #include <string.h>
 
@@ -186,6 +187,14 @@ static void check(TecBlock *block) {
   for (size_t moment = 0; moment < MOMENTS; moment++) compile(block, config, moment);
 }
 
+// The synapses [first, end) of the fan of one line or target, which stand in the batch from `at`
+// on.
+typedef struct {
+  TecFan fan;
+  Scope side;
+  size_t cell, first, end, at;
+} Piece;
+
 typedef struct {
   const TecInstance *instance;
   const Config *config;
@@ -195,42 +204,80 @@ typedef struct {
   uint32_t *line_sources;
   double **arrays;  // by variable
   TecMachine *machines[MOMENTS];
-  size_t moment, count;  // of the batch being gathered
-  size_t places[BATCH];
-  uint32_t cells[2][BATCH];  // by PER_SOURCE and PER_TARGET
+  size_t moment, count, piece_count;  // of the batch being gathered
+  Piece pieces[BATCH];
 } Plasticity;
 
-static void load(const Plasticity *self) {
-  const Config *config = self->config;
-  const bool *uses = config->uses[self->moment];
-  size_t count = self->count;
-  for (size_t n = 0; n < count; n++)
-    self->arrays[WEIGHT][n] = self->events.weights->values[self->places[n]];
-  size_t variable = FIRST_TRACE;
-  for (size_t i = 0; i < config->traces.count; i++, variable++) {
-    for (size_t n = 0; uses[variable] && n < count; n++)
-      self->arrays[variable][n] = tec_trace(&self->traces[i], self->places[n]);
-  }
-  TEC_EACH(input, config->signals) {
-    const double *signal = tec_input(self->instance, input->port);
-    for (size_t n = 0; uses[variable] && input->scope != SHARED && n < count; n++)
-      self->arrays[variable][n] = signal[self->cells[input->scope][n]];
-    variable++;
+#define EACH_SYNAPSE(n, piece) for (size_t n = (piece).first; n < (piece).end; n++)
+
+TEC_INLINE void take(double *restrict batch, const double *values, double scale, Piece piece) {
+  EACH_SYNAPSE(n, piece)
+  batch[piece.at + n - piece.first] = values[tec_fan_place(&piece.fan, n)] * scale;
+}
+
+TEC_INLINE void take_signal(double *restrict batch, const double *signal, Scope scope, Piece piece,
+                            const uint32_t *line_sources) {
+  batch += piece.at;
+  if (scope == piece.side) {
+    double value = signal[scope == PER_SOURCE ? line_sources[piece.cell] : piece.cell];
+    EACH_SYNAPSE(n, piece) batch[n - piece.first] = value;
+  } else if (scope == PER_SOURCE && piece.fan.ends) {
+    EACH_SYNAPSE(n, piece) batch[n - piece.first] = signal[line_sources[piece.fan.ends[n]]];
+  } else {
+    EACH_SYNAPSE(n, piece) batch[n - piece.first] = signal[tec_fan_end(&piece.fan, n)];
   }
 }
 
-static void store(const Plasticity *self) {
+TEC_KERNEL static void load(const Plasticity *self) {
   const Config *config = self->config;
-  for (size_t i = 0; i < config->traces.count; i++) {
-    for (size_t n = 0; config->uses[self->moment][FIRST_TRACE + i] && n < self->count; n++)
-      tec_trace_set(&self->traces[i], self->places[n], self->arrays[FIRST_TRACE + i][n]);
+  const bool *uses = config->uses[self->moment];
+  for (size_t k = 0; k < self->piece_count; k++) {
+    const Piece piece = self->pieces[k];
+    take(self->arrays[WEIGHT], self->events.weights->values, 1, piece);
+    size_t variable = FIRST_TRACE;
+    for (size_t i = 0; i < config->traces.count; i++, variable++) {
+      if (uses[variable])
+        take(self->arrays[variable], self->traces[i].stored, *self->traces[i].scale, piece);
+    }
+    TEC_EACH(input, config->signals) {
+      if (uses[variable] && input->scope != SHARED)
+        take_signal(self->arrays[variable], tec_input(self->instance, input->port), input->scope,
+                    piece, self->line_sources);
+      variable++;
+    }
   }
-  if (!tec_learning(self->instance)) return;
-  for (size_t n = 0; n < self->count; n++) {
-    double *weight = &self->events.weights->values[self->places[n]];
-    double change =
-        tec_gate_at(self->gate, self->cells[PER_TARGET][n]) * (self->arrays[WEIGHT][n] - *weight);
-    *weight = change == 0 ? *weight : tec_bounded(&config->rule, *weight + change);
+}
+
+TEC_INLINE void put_weights(double *restrict weights, const double *batch, TecRule rule,
+                            TecGate gate, Piece piece) {
+  EACH_SYNAPSE(n, piece) {
+    double *weight = &weights[tec_fan_place(&piece.fan, n)];
+    double change = tec_gate_at(gate, tec_fan_end(&piece.fan, n)) *
+                    (batch[piece.at + n - piece.first] - *weight);
+    *weight = change == 0 ? *weight : tec_bounded(&rule, *weight + change);
+  }
+}
+
+TEC_KERNEL static void store(const Plasticity *self) {
+  const Config *config = self->config;
+  double *weights = self->events.weights->values;
+  bool learns = tec_learning(self->instance);
+  for (size_t k = 0; k < self->piece_count; k++) {
+    const Piece piece = self->pieces[k];
+    for (size_t i = 0; i < config->traces.count; i++) {
+      if (!config->uses[self->moment][FIRST_TRACE + i]) continue;
+      double *restrict stored = self->traces[i].stored;
+      const double *batch = self->arrays[FIRST_TRACE + i] + piece.at;
+      double growth = 1 / *self->traces[i].scale;
+      EACH_SYNAPSE(n, piece) stored[tec_fan_place(&piece.fan, n)] = batch[n - piece.first] * growth;
+    }
+    if (!learns) continue;
+    if (piece.side == PER_TARGET || self->gate.stride == 0) {
+      double gate = tec_gate_at(self->gate, piece.cell);
+      put_weights(weights, self->arrays[WEIGHT], config->rule, (TecGate){&gate, 0}, piece);
+    } else {
+      put_weights(weights, self->arrays[WEIGHT], config->rule, self->gate, piece);
+    }
   }
 }
 
@@ -239,26 +286,20 @@ static void run_batch(Plasticity *self) {
   load(self);
   tec_machine_run_part(self->machines[self->moment], BATCH, 0, self->count);
   store(self);
-  self->count = 0;
+  self->count = self->piece_count = 0;
 }
 
-static inline void add_synapse(Plasticity *self, size_t place, size_t line, size_t target) {
-  self->places[self->count] = place;
-  self->cells[PER_SOURCE][self->count] = self->line_sources[line];
-  self->cells[PER_TARGET][self->count] = (uint32_t)target;
-  if (++self->count == BATCH) run_batch(self);
-}
-
-static void add_line(Plasticity *self, size_t line) {
-  TecFan fan = tec_fan_out(&self->events, line);
-  for (size_t n = 0; n < fan.count; n++)
-    add_synapse(self, tec_fan_place(&fan, n), line, tec_fan_end(&fan, n));
-}
-
-static void add_target(Plasticity *self, size_t target) {
-  TecFan fan = tec_fan_in(&self->events, target);
-  for (size_t n = 0; n < fan.count; n++)
-    add_synapse(self, tec_fan_place(&fan, n), tec_fan_end(&fan, n), target);
+// `cell` is a line or a target.
+static void add_fan(Plasticity *self, Scope side, size_t cell) {
+  TecFan fan = (side == PER_SOURCE ? tec_fan_out : tec_fan_in)(&self->events, cell);
+  for (size_t first = 0; first < fan.count;) {
+    size_t length = MIN(fan.count - first, BATCH - self->count);
+    self->pieces[self->piece_count++] =
+        (Piece){fan, side, cell, first, first + length, self->count};
+    first += length;
+    self->count += length;
+    if (self->count == BATCH) run_batch(self);
+  }
 }
 
 static void add_touched(Plasticity *self) {
@@ -266,14 +307,15 @@ static void add_touched(Plasticity *self) {
   if (self->moment == ON_PRE) {
     size_t count = 0;
     const uint32_t *lines = tec_arrived(events, &count);
-    for (size_t n = 0; n < count; n++) add_line(self, lines[n]);
+    for (size_t n = 0; n < count; n++) add_fan(self, PER_SOURCE, lines[n]);
   } else if (self->moment == ON_POST) {
-    for (size_t n = 0; n < events->post->count; n++) add_target(self, events->post->cells[n]);
+    for (size_t n = 0; n < events->post->count; n++)
+      add_fan(self, PER_TARGET, events->post->cells[n]);
   } else if (events->weights->starts) {
-    for (size_t line = 0; line < events->line_count; line++) add_line(self, line);
+    for (size_t line = 0; line < events->line_count; line++) add_fan(self, PER_SOURCE, line);
   } else {
     for (size_t target = 0; target < events->weights->target_count; target++)
-      add_target(self, target);
+      add_fan(self, PER_TARGET, target);
   }
 }
 

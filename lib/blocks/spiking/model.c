@@ -22,6 +22,14 @@ static void check_keys(TecBlock *block, const TecCellModel *model) {
   }
 }
 
+static void check_time_units(const TecBlock *block, const TecCellModel *model) {
+  TEC_EACH(slope, model->sorted.derivatives) {
+    if (tec_in_seconds(block) || slope->value->time_power == 0) continue;
+    tec_error(tec_block_diagnostics(block), slope->place,
+              "this equation has a unit, but `dt` has none; write, say, `dt: 0.1 ms` under `run`");
+  }
+}
+
 static void find_held(const TecBlock *block, TecCellModel *model) {
   TEC_EACH(entry, model->refractory.hold) {
     int position = tec_names_find(model->states, entry->name);
@@ -62,6 +70,7 @@ void tec_cell_model_declare(TecBlock *block) {
     return;
   }
   check_keys(block, model);
+  check_time_units(block, model);
   find_held(block, model);
   add_ports(block, model);
 }

@@ -30,8 +30,8 @@ subdir('tests')
 
 # Declared here so that the command is build/tectum. It holds the whole API, for plugins to call.
 command = executable('tectum', runner_sources, link_whole: objects, include_directories: headers,
-                     dependencies: libraries, export_dynamic: true, link_args: export_args,
-                     link_depends: exports, install: true)
+                     dependencies: libraries, link_args: command_link_args,
+                     link_depends: command_exports, install: true)
 
 subdir('examples')
 subdir('packaging')

@@ -12,7 +12,7 @@ tectum = declare_dependency(link_with: objects, include_directories: headers,
                             dependencies: libraries)
 
 libtectum = shared_library('tectum', link_whole: objects, dependencies: libraries,
-                           link_args: export_args, link_depends: exports,
+                           link_args: library_link_args, link_depends: library_exports,
                            version: meson.project_version(), install: true)
 
 import('pkgconfig').generate(name: 'Tectum', filebase: 'tectum',

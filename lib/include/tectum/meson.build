@@ -8,8 +8,11 @@ configure_file(input: 'version.h.in', output: 'version.h',
 install_headers(public_headers, subdir: 'tectum')
 
 # Programs and plugins can link to the functions that these headers name, and to no others.
-exports = configure_file(
-  output: 'exports.map', capture: true,
-  command: ['sh', '-c', '''echo "{ global: $(grep -Poh 'tec_[a-z_0-9]+(?=[(])' "$@" | sort -u |
-                                              sed 's/$/;/') local: *; };"''', '-', public_headers])
-export_args = ['-Wl,--version-script=' + meson.current_build_dir() / 'exports.map']
+names = run_command('grep', '-Poh', 'tec_[a-z_0-9]+(?=[(])', public_headers, check: true)
+symbols = ';'.join(names.stdout().split()) + ';'
+library_exports = configure_file(output: 'library.map', capture: true,
+                                 command: ['echo', '{ global:', symbols, 'local: *; };'])
+command_exports = configure_file(output: 'command.map', capture: true,
+                                 command: ['echo', '{', symbols, '};'])
+library_link_args = ['-Wl,--version-script=' + meson.current_build_dir() / 'library.map']
+command_link_args = ['-Wl,--dynamic-list=' + meson.current_build_dir() / 'command.map']

@@ -5,7 +5,7 @@ modules:
       dimensions: 2
       bounds: [-5, 5]
       population: 4 + floor(3 * log($dimensions))
-      capacity: 64 * $population # the largest generation
+      capacity: min(64 * $population, 100000) # the largest generation
     inputs: {values: search}
     outputs: {candidates: box.candidates}
     blocks:

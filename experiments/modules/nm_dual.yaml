@@ -7,7 +7,7 @@ modules:
       dimensions: 2
       bounds: [-5, 5]
       population: 4 + floor(3 * log($dimensions))
-      capacity: 64 * $population # the largest generation
+      capacity: min(64 * $population, 100000) # the largest generation
       learning: 1.3 # the decoders' learning rates, as a multiple of those of CMA-ES
       noise: spike_noise # or gaussian_noise
       sparse: 0.9 # the share of the long jumps that are decoded from a spike or two

@@ -111,6 +111,11 @@ static void mistakes_are_refused(void) {
         CASES[i][0]);
     assert_refused(spec, NULL, CASES[i][1]);
   }
+  assert_refused(
+      "run: {until: f.done}\n"
+      "blocks: {x: {type: source, value: 1}, f: {type: objective, function: sphere}}\n"
+      "connections: [{from: x, to: f}]",
+      NULL, "`done` never holds");
 }
 
 static int minimise_program(Folder *folder, const char *script, double timeout) {

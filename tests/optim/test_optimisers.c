@@ -86,6 +86,13 @@ static void they_converge_beyond_the_critics_twenty_dimensions(void) {
   g_assert_cmpfloat(metric(result, "best"), <=, 1e-8);
 }
 
+static void generations_of_thousands_are_ranked_too(void) {
+  g_autoptr(Result) result =
+      minimise("cma_es, population: 1003, capacity: 1003", "dimensions: 2",
+               "function: rastrigin, shift: 2, budget: 50000, target: 1e-8", (Trial){0});
+  g_assert_cmpfloat(metric(result, "best"), <=, 1e-8);
+}
+
 static void they_resume_from_checkpoints_bit_for_bit(void) {
   static const char PROBLEM[] = "bbob: 3, budget: 2000";
   for (size_t i = 0; i < G_N_ELEMENTS(OPTIMISERS); i++) {
@@ -106,6 +113,7 @@ int main(int argc, char **argv) {
   ADD_TEST(they_spend_the_budget_on_functions_that_tell_them_nothing);
   ADD_TEST(the_scale_of_the_values_does_not_matter);
   ADD_TEST(they_converge_beyond_the_critics_twenty_dimensions);
+  ADD_TEST(generations_of_thousands_are_ranked_too);
   ADD_TEST(they_resume_from_checkpoints_bit_for_bit);
   return g_test_run();
 }

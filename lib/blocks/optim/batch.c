@@ -89,24 +89,6 @@ size_t tec_highest(const double *scores, size_t count) {
   return highest;
 }
 
-// Counting vectorises and never branches, so it beats sorting at the size of a generation.
-TEC_KERNEL void tec_rank(const double *values, size_t count, size_t *places) {
-  for (size_t first = 0; first < count; first += TEC_LANES) {
-    double own[TEC_LANES] = {0};
-    size_t below[TEC_LANES] = {0};
-    size_t lanes = count - first < TEC_LANES ? count - first : TEC_LANES;
-    memcpy(own, values + first, lanes * sizeof *own);
-    for (size_t other = 0; other < count; other++) {
-#pragma omp simd
-      for (size_t lane = 0; lane < TEC_LANES; lane++) {
-        below[lane] += (size_t)(values[other] < own[lane]) |
-                       ((size_t)(values[other] == own[lane]) & (size_t)(other < first + lane));
-      }
-    }
-    memcpy(places + first, below, lanes * sizeof *places);
-  }
-}
-
 double tec_positive_rewards(const TecBatch *rewards, size_t count, double *positive) {
   double squares = 0;
   for (size_t i = 0; i < count; i++) {

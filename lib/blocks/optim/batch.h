@@ -79,7 +79,5 @@ TEC_INLINE double tec_clip(double value, double limit) {
 // are none.
 size_t tec_best_row(const double *values, size_t count);
 size_t tec_highest(const double *scores, size_t count);
-// Each value's place, from 0 for the lowest; equals keep their order. None may be NaN.
-void tec_rank(const double *values, size_t count, size_t *places);
 // Writes the positive rewards alone, and returns how many equal ones they are worth: 1 / sum w^2.
 double tec_positive_rewards(const TecBatch *rewards, size_t count, double *positive);

@@ -107,6 +107,8 @@ static void check(TecBlock *block) {
                    strcmp(tec_named_functions[config->function], "rosenbrock") == 0;
   if (size < 2 && (config->bbob.function || is_valley))
     tec_block_error(block, "dimensions", "this function needs at least 2 dimensions");
+  if (tec_output_used(block, DONE) && !config->budget && !tec_given(block, "target"))
+    tec_block_error(block, NULL, "`done` never holds without a `budget` or a `target`");
   if (config->value) {
     TecVariables x = {&(TecVariable){"x", .shape = point}, 1};
     config->formula = tec_block_array(block, config->value, x, &TEC_SCALAR);

@@ -1,9 +1,12 @@
 // Rewards proportional to ln((n + 1) / 2) - ln(rank): the better half sums to 1, the rest to -1.
 // A point outside the unit box ranks as if (median - lowest) distance^2 / (radius^2 d) worse.
+#include <gsl/gsl_sort.h>
+
 #include "blocks/optim/batch.h"
 
 enum { VALUES, POINTS, RADIUS };
 enum { REWARDS, LOWEST, RANGE };
+enum { MOST_COUNTED = 1000 };
 
 static void declare(TecBlock *block) {
   tec_single_inputs(block, RADIUS, RADIUS);
@@ -22,10 +25,38 @@ typedef struct {
   double *lowest, *range;
   size_t size;
   double *keys;
-  size_t *places;
+  size_t *places, *order;
   double *by_place;  // the rewards of a generation of `tabled`
   size_t tabled;
 } Ranks;
+
+// Counting vectorises and never branches, so it beats sorting in a generation of the usual size.
+TEC_KERNEL static void count_places(const double *values, size_t count, size_t *places) {
+  for (size_t first = 0; first < count; first += TEC_LANES) {
+    double own[TEC_LANES] = {0};
+    size_t below[TEC_LANES] = {0};
+    size_t lanes = count - first < TEC_LANES ? count - first : TEC_LANES;
+    memcpy(own, values + first, lanes * sizeof *own);
+    for (size_t other = 0; other < count; other++) {
+#pragma omp simd
+      for (size_t lane = 0; lane < TEC_LANES; lane++) {
+        below[lane] += (size_t)(values[other] < own[lane]) |
+                       ((size_t)(values[other] == own[lane]) & (size_t)(other < first + lane));
+      }
+    }
+    memcpy(places + first, below, lanes * sizeof *places);
+  }
+}
+
+// Each key's place, from 0 for the lowest.
+static void rank(const Ranks *self, size_t count) {
+  if (count <= MOST_COUNTED) {
+    count_places(self->keys, count, self->places);
+    return;
+  }
+  gsl_sort_index(self->order, self->keys, 1, count);
+  for (size_t place = 0; place < count; place++) self->places[self->order[place]] = place;
+}
 
 static void tabulate(Ranks *self, size_t count) {
   double sums[2] = {0};
@@ -77,10 +108,10 @@ static void respond(void *data) {
   }
   *self->lowest = lowest;
   *self->range = highest == lowest ? 0 : highest - lowest;
-  tec_rank(self->keys, count, self->places);
+  rank(self, count);
   if (any_outside(self->points->rows, count * self->size)) {
     penalise(self, count);
-    tec_rank(self->keys, count, self->places);
+    rank(self, count);
   }
   if (self->tabled != count) tabulate(self, count);
   for (size_t row = 0; row < count; row++)
@@ -99,6 +130,7 @@ static void build(TecInstance *instance) {
                   tec_output(instance, RANGE),
                   tec_input_width(tec_block(instance), POINTS),
                   tec_doubles(instance, capacity),
+                  tec_buffer(instance, capacity, sizeof(size_t)),
                   tec_buffer(instance, capacity, sizeof(size_t)),
                   .by_place = tec_doubles(instance, capacity)};
   tec_on(instance, TEC_RESPOND, respond, self);

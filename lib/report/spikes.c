@@ -1,4 +1,6 @@
 // Spike rasters and population rates.
+#include <string.h>
+
 #include "report/recording.h"
 
 enum { MOST_STROKES = 30000, RATE_BINS = 200 };
@@ -6,6 +8,7 @@ enum { MOST_STROKES = 30000, RATE_BINS = 200 };
 typedef struct {
   const TecPlotting *plotting;
   TecAxis cells;
+  bool has_pauses;  // in which spikes were not recorded
   TecImage counts;
   TecPoints points;
 } Raster;
@@ -18,6 +21,7 @@ static void add_stroke(void *context, double time, const double *cell) {
 static void count_spike(void *context, double time, const double *cell) {
   const Raster *raster = context;
   const TecImage *counts = &raster->counts;
+  if (time < raster->plotting->figure->x.low) return;
   size_t column = tec_bin_of(&raster->plotting->figure->x, time, counts->columns);
   counts->values[tec_bin_of(&raster->cells, *cell, counts->rows) * counts->columns + column]++;
 }
@@ -56,6 +60,7 @@ static bool plot_rate(Raster *raster, const TecSignal *signal, double step) {
     double start = figure->x.low + (double)i * width;
     double covered = fmax(fmin(width, end - start), step);
     double rate = raster->counts.values[i] / covered / (double)tec_shape_size(signal->shape);
+    if (raster->has_pauses && rate == 0) rate = NAN;
     TEC_APPEND(plotting->arena, series.points, (TecPoint){start + covered / 2, rate, NAN, NAN});
   }
   figure->x.high = end;
@@ -66,20 +71,34 @@ static bool plot_rate(Raster *raster, const TecSignal *signal, double step) {
   return true;
 }
 
+static bool may_pause(const TecPlan *plan, const char *name) {
+  for (size_t i = 0; plan && i < plan->probes.count; i++) {
+    const TecProbe *probe = &plan->probes.items[i];
+    if (strcmp(probe->name, name) == 0)
+      return probe->phases || tec_input_connected(probe->block, TEC_PROBE_EVENT);
+  }
+  return true;
+}
+
 bool tec_plot_spikes(const TecPlotting *plotting, const TecPlan *plan, const TecSignal *signal,
                      const TecOutline *outline, TecView view) {
   TecFigure *figure = plotting->figure;
   double step = plan ? plan->groups.items[0]->dt : outline->interval;
-  double end = fmax(fmax(tec_plan_duration(plan), outline->last), step);
+  bool has_pauses = may_pause(plan, signal->probe.name) && outline->count > 0;
+  double start = has_pauses ? outline->first - step : 0;
+  double end =
+      fmax(has_pauses ? outline->last : fmax(tec_plan_duration(plan), outline->last), start + step);
   figure->x.is_log = false;
   figure->x.has_range = true;
-  figure->x.low = signal->span ? CLAMP(signal->span[0], 0, end - step) : 0;
+  figure->x.low = signal->span ? CLAMP(signal->span[0], start, end - step) : start;
   figure->x.high = signal->span ? CLAMP(signal->span[1], figure->x.low + step, end) : end;
   size_t cells = tec_shape_size(signal->shape);
   Raster raster = {
       plotting,
-      {"cell", .is_whole = true, .has_range = true, .low = -0.5, .high = (double)cells - 0.5}};
-  tec_caption(plotting, "%zu spikes of %zu cells.", outline->count, cells);
+      {"cell", .is_whole = true, .has_range = true, .low = -0.5, .high = (double)cells - 0.5},
+      has_pauses};
+  tec_caption(plotting, "%zu spikes of %zu cell%s%s.", outline->count, cells, cells == 1 ? "" : "s",
+              has_pauses ? ", recorded for part of the run" : "");
   if (view == TEC_VIEW_RATE) return plot_rate(&raster, signal, step);
   if (outline->count <= MOST_STROKES) {
     if (!tec_signal_read(signal, add_stroke, &raster, plotting->error)) return false;

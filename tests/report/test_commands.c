@@ -171,6 +171,22 @@ static void convergence_is_drawn_against_evaluations(void) {
   g_assert_cmpstr(folder->out, ==, "evaluations,gap to the minimum,low,high\n");
 }
 
+static void a_rate_is_not_zero_where_nothing_was_recorded(void) {
+  g_autoptr(Folder) folder = with_results(
+      "run: {dt: 1 ms}\n"
+      "blocks: {n: {type: neurons, count: 3, equations: [dv/dt = 0], initial: {v: 1}, threshold: v "
+      "> 0, reset: [v = 1]}}\n"
+      "phases: [{name: a, duration: 50 ms}, {name: b, duration: 50 ms}, {name: c, duration: 50 "
+      "ms}, {name: d, duration: 50 ms}]\n"
+      "probes: {all: n.spikes, some: {from: n.spikes, phase: [b, d]}}\n");
+  static const char RATES[] =
+      "tectum plot --kind rate --data table --probe %s | awk 'NR > 1 {print $2}' | uniq -c | xargs";
+  shell(folder, RATES, "some");
+  g_assert_cmpstr(folder->out, ==, "50 1000 50 50 1000\n");
+  shell(folder, RATES, "all --time '20 ms..60 ms'");
+  g_assert_cmpstr(folder->out, ==, "40 1000\n");
+}
+
 static Folder *gallery;
 
 static void spikes_and_weights_agree_with_the_stored_ones(void) {
@@ -333,6 +349,7 @@ int main(int argc, char **argv) {
   ADD_TEST(curves_count_trials_and_mark_phases);
   ADD_TEST(fields_and_paths_have_their_values_in_place);
   ADD_TEST(convergence_is_drawn_against_evaluations);
+  ADD_TEST(a_rate_is_not_zero_where_nothing_was_recorded);
   ADD_TEST(spikes_and_weights_agree_with_the_stored_ones);
   ADD_TEST(the_command_under_each_figure_draws_it);
   ADD_TEST(a_report_has_every_part);

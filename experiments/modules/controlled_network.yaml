@@ -12,15 +12,22 @@ modules:
       radius: 0.9
       density: 0.1
       input_scale: if($spiking, 0.4, 0.2)
-      decoder: ridge            # or random
+      decoder: ridge
       penalty: if($spiking, 1, 0.3)  # per sample; a tight fit leaves the feedback no grip
-      feedback: actor_critic    # or critic_only, or fixed_gain
+      feedback: actor_critic
       gain: 1                   # k: unless q or r is given, the best control is u = -k e
       q: (1 + $gain)^2 - 1
       r: 1
-      rule: feedback_hebb       # or gated_hebb, oja, or (with spiking neurons) stdp
+      rule: feedback_hebb
       rate: if($spiking, 0.03, 0.2)
       bounds: [-1, 1]           # on the weights, for all rules but feedback_hebb
+    choices:
+      decoder: [ridge, random]
+      feedback: [actor_critic, critic_only, fixed_gain]
+      rule: [feedback_hebb, gated_hebb, oja, stdp]
+    refuse:
+      - {if: [{$rule: stdp}, not $spiking], because: "`stdp` needs `spiking: true`"}
+      - {if: $gain <= 0, because: "`gain` must be above 0; `rate: 0` leaves the network untaught"}
     inputs: {in: encoder, target: target}
     outputs: {out: output, error: comparator, control: feedback.control, v: population}
     blocks:

@@ -1,6 +1,11 @@
 #include "blocks/control/tall.h"
 
 #include <math.h>
+#include <string.h>
+
+enum { QUAD = 4, WIDE = 10 };
+
+typedef double Quad __attribute__((vector_size(QUAD * sizeof(double))));
 
 TecTall tec_tall(TecInstance *instance, size_t rows, size_t columns, double scale,
                  const double *by_row) {
@@ -28,34 +33,26 @@ const TecProgram *tec_optional_array(const TecBlock *block, const TecExpr *expr,
   return expr ? tec_block_array(block, expr, TEC_NO_VARIABLES, &shape) : NULL;
 }
 
-// The rows from `first` on, `vectors` whole vectors of them, summed side by side in registers.
-TEC_INLINE void apply_band(TecTall matrix, size_t first, size_t vectors, const double *x,
+// The rows from `first` on, `count` quads of them, summed side by side in registers.
+TEC_INLINE void apply_band(TecTall matrix, size_t first, size_t count, const double *x,
                            const double *start, double *out) {
-  enum { MOST = 5 * TEC_LANES };
-  size_t count = vectors * TEC_LANES;
-  double sums[MOST];
-#pragma omp simd
-  for (size_t i = 0; i < count; i++) sums[i] = matrix.values[first + i] * x[0];
-  for (size_t column = 1; column < matrix.columns; column++) {
-    const double *values = matrix.values + column * matrix.stride + first;
-#pragma GCC unroll 40
+  Quad sums[WIDE] = {0};
+  if (start) memcpy(sums, start + first, count * sizeof(Quad));
+  for (size_t column = 0; column < matrix.columns; column++) {
+    const Quad *values =
+        (const Quad *)(const void *)(matrix.values + column * matrix.stride + first);
+#pragma GCC unroll 10
     for (size_t i = 0; i < count; i++) sums[i] += values[i] * x[column];
   }
-  if (start) {
-#pragma omp simd
-    for (size_t i = 0; i < count; i++) out[first + i] = start[first + i] + sums[i];
-  } else {
-#pragma omp simd
-    for (size_t i = 0; i < count; i++) out[first + i] = sums[i];
-  }
+  memcpy(out + first, sums, count * sizeof(Quad));
 }
 
 TEC_KERNEL void tec_tall_apply(const TecTall *matrix, const double *x, const double *start,
                                double *out) {
-  enum { WIDE = 5 };
   const TecTall copy = *matrix;
   size_t first = 0;
-  for (; first + (size_t)WIDE * TEC_LANES <= copy.stride; first += (size_t)WIDE * TEC_LANES)
+  for (; first + (size_t)WIDE * QUAD <= copy.stride; first += (size_t)WIDE * QUAD)
     apply_band(copy, first, WIDE, x, start, out);
-  for (; first < copy.stride; first += TEC_LANES) apply_band(copy, first, 1, x, start, out);
+  for (; first < copy.stride; first += TEC_LANES)
+    apply_band(copy, first, TEC_LANES / QUAD, x, start, out);
 }

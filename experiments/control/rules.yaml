@@ -1,12 +1,12 @@
 name: local_rules
 about: >-
   Which local rule can move the feedback's push into the weights? The paper leaves that open. Each
-  rule teaches the task of duffing.yaml, at the best of the rates that were tried for it.
+  rule teaches the task of duffing.yaml, at the best of five rates tried on other seeds.
 
 params:
   rule: feedback_hebb
   spiking: false
-  rate: 0.2
+  rate: 0.1
   feedback: actor_critic
   neurons: 100
   episodes: 12
@@ -45,12 +45,12 @@ metrics:
 study:
   variants:
     feedback_hebb: {}
-    gated_hebb: {rule: gated_hebb, rate: 0.02}
-    oja: {rule: oja, rate: 3e-5}
-    spiking_feedback_hebb: {spiking: true, rate: 0.03}
-    spiking_gated_hebb: {spiking: true, rule: gated_hebb, rate: 0.01}
-    spiking_oja: {spiking: true, rule: oja, rate: 3e-5}
-    spiking_stdp: {spiking: true, rule: stdp, rate: 1e-4}
+    gated_hebb: {rule: gated_hebb, rate: 0.03}
+    oja: {rule: oja, rate: 1e-3}
+    spiking_feedback_hebb: {spiking: true}
+    spiking_gated_hebb: {spiking: true, rule: gated_hebb, rate: 0.03}
+    spiking_oja: {spiking: true, rule: oja, rate: 3e-4}
+    spiking_stdp: {spiking: true, rule: stdp, rate: 3e-4}
   seeds: 2
 
 expect:

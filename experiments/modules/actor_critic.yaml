@@ -2,7 +2,7 @@ modules:
   actor_critic:
     about: >-
       Learns the control that minimises the integral of x'Qx + u'Ru for a plant dx/dt = drift + gain u.
-      The defaults suit a network's output error; docs/control.md has settings for plants.
+      The defaults suit a network's output error; for plants, use `solver: kalman` and `radius: 0`.
     params: {q: 1, r: 1, units: 40, radius: 0.1, readout: tied, solver: descent, start_gain: 0,
              critic_rate: 0.1, critic_scale: 0.3, critic_floor: 1e-10,
              actor_rate: 0.002, actor_scale: 0.3, actor_floor: 1e-6, actor_bias: 0}

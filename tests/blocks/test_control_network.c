@@ -41,6 +41,16 @@ static void test_targets_never_reach_the_output_but_training_targets_do(void) {
   }
 }
 
+static void resuming_from_checkpoints_changes_nothing(void) {
+  for (size_t i = 0; i < G_N_ELEMENTS(VARIANTS); i++) {
+    g_autofree char *spec = g_strdup_printf(NETWORK, VARIANTS[i], 12, 0.0, 0.0);
+    g_autoptr(Result) plain = try_spec(spec, (Trial){0});
+    g_autoptr(Result) resumed = try_spec(spec, (Trial){.resume_every = 173});
+    assert_finished(resumed);
+    assert_same_trace(trace(plain, "out"), trace(resumed, "out"));
+  }
+}
+
 static void no_rule_learns_outside_training(void) {
   g_autoptr(Result) untaught = run_spec(NETWORK, "rate: 0", 0, 0.0, 0.0);
   static const char *const RULES[] = {"rule: feedback_hebb", "rule: gated_hebb", "rule: oja"};
@@ -107,6 +117,7 @@ static void japanese_vowels_are_learned_from_a_random_decoder(void) {
 int main(int argc, char **argv) {
   start_tests(&argc, &argv);
   ADD_TEST(test_targets_never_reach_the_output_but_training_targets_do);
+  ADD_TEST(resuming_from_checkpoints_changes_nothing);
   ADD_TEST(no_rule_learns_outside_training);
   ADD_TEST(the_actor_finds_the_best_gain_inside_the_network);
   ADD_TEST(other_test_labels_change_no_score);

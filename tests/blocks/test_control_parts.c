@@ -112,6 +112,16 @@ static void replay_shuffles_and_standardises_by_the_training_episodes(void) {
                  1e-12);
 }
 
+static void replay_resumes_from_checkpoints(void) {
+  static const char SPEC[] = REPLAY
+      "phases:\n  - {name: record, repeat: 7, duration: 1}\n"
+      "  - {name: train, repeat: 12, duration: 1}\n  - {name: test, repeat: 3, duration: 1}\n";
+  g_autoptr(Result) plain = run_spec(SPEC);
+  g_autoptr(Result) resumed = try_spec(SPEC, (Trial){.resume_every = 3});
+  assert_same_trace(trace(plain, "train"), trace(resumed, "train"));
+  assert_same_trace(trace(plain, "test"), trace(resumed, "test"));
+}
+
 static void replay_fails_a_protocol_that_does_not_fit(void) {
   static const char *const CASES[][2] = {
       {"repeat: 6, duration: 1", "exactly 7 trials of the phase `record`"},
@@ -137,6 +147,8 @@ static void mistakes_are_named(void) {
       {"fixed_gain, a: 1, b: [[1], [0]]", "no gain is optimal"},
       {"centre", "there is no phase `pretrain`"},
       {"leaky_population, neurons: 2, fixed: 2", "`fixed` must be less than `neurons`"},
+      {"controlled_network, rule: ojaa", "did you mean `oja`"},
+      {"controlled_network, rule: stdp", "`stdp` needs `spiking: true`"},
       {"critic_only, units: 1e6", "past the limit of 2000 units"},
       {"critic_only, units: 1500, readout: free, solver: kalman", "limited to 2000 weights"},
   };
@@ -157,6 +169,7 @@ int main(int argc, char **argv) {
   ADD_TEST(somas_fire_at_the_rate_of_a_leaky_integrator);
   ADD_TEST(gated_hebb_keeps_the_push_and_cancels_the_rest);
   ADD_TEST(replay_shuffles_and_standardises_by_the_training_episodes);
+  ADD_TEST(replay_resumes_from_checkpoints);
   ADD_TEST(replay_fails_a_protocol_that_does_not_fit);
   ADD_TEST(mistakes_are_named);
   return g_test_run();

@@ -214,7 +214,11 @@ static int draw(const Picturing *picturing, const TecSubject *subject, const Opt
   if (plot->source == TEC_PLOT_METRIC && plot->names.count == 0) {
     if (subject->metrics.count == 0)
       return complain(STATUS_USAGE, "no run has a metric; try --probe NAME or --graph");
-    plot->names = (TecNames){subject->metrics.items, 1};
+    // A metric's further values, named `metric.suffix`, are stored before it.
+    size_t first = 0;
+    while (first + 1 < subject->metrics.count && strchr(subject->metrics.items[first], '.'))
+      first++;
+    plot->names = (TecNames){subject->metrics.items + first, 1};
   }
   g_autoptr(GError) error = NULL;
   TecFigure figure;

@@ -1,4 +1,4 @@
-"""The cost of a study itself: stored runs against Optuna, two cores against one, and large sizes."""
+"""A study's own cost: stored runs against Optuna, two cores against one, and large sizes."""
 
 import os
 import subprocess
@@ -41,7 +41,7 @@ def seconds_and_megabytes(*words: str) -> tuple[float, float]:
 
 
 def large_study(variants: int, seeds: int) -> Comparison:
-    """The slower of `list` and `compare` beside its limit, and the study's memory beside its own."""
+    """The slower of `list` and `compare` beside its limit, and likewise the study's memory."""
     with tempfile.TemporaryDirectory() as folder:
         database = f"--db={folder}/results.db"
         sweep = f"--set=x={{from: 0, to: 1, count: {variants}}}"

@@ -116,7 +116,8 @@ class Network:
         for epoch in range(EPOCHS):
             rate = RATE * (1 - epoch / EPOCHS)
             for episode in self.random.permutation(EPISODES):
-                v, p, e = np.zeros(NEURONS), np.zeros(NEURONS), np.zeros(outputs)
+                v, e = np.zeros(NEURONS), np.zeros(outputs)
+                p: Array = np.zeros(NEURONS)
                 z_critic, z_actor = np.zeros(UNITS), np.zeros(UNITS)
                 for x, y in zip(inputs[episode], targets[episode], strict=True):
                     z_critic = np.tanh(critic_in @ e + critic_loop @ z_critic)

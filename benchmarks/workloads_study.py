@@ -24,7 +24,7 @@ def trivial() -> Comparison:
 
 
 def scaling(*options: str) -> Comparison:
-    one, two = (run_tectum("nef_channel.yaml", *options, jobs=jobs) for jobs in (1, 2))
+    one, two = (run_tectum("scaling.yaml", *options, jobs=jobs) for jobs in (1, 2))
     errors = one.metrics["rmse"], two.metrics["rmse"]
     same = abs(errors[0] - errors[1]) < 1e-15
     return Comparison("one core", one.process_seconds, two.process_seconds, "rmse", *errors, same)
@@ -52,12 +52,12 @@ def large_study(variants: int, seeds: int) -> Comparison:
     return Comparison("limit", ANSWER_SECONDS, slowest, "MB", STUDY_MEGABYTES, memory, fits)
 
 
-# The last run is as long as all the others together.
+# The last run is as long as all the others together, so it must start first.
 UNEQUAL = "duration=[10 s, 20 s, 30 s, 40 s, 100 s, 200 s, 400 s, 700 s, 1500 s]"
 
 WORKLOADS = {
     "trivial": Workload(50, trivial),
-    "study_two_cores": Workload(1.8, lambda: scaling("--seeds", "30", "--set", "duration=100 s")),
+    "study_two_cores": Workload(1.8, lambda: scaling("--seeds", "40")),
     "study_unequal_runs": Workload(1.8, lambda: scaling("--set", UNEQUAL)),
     "study_100k_seeds": Workload(1, lambda: large_study(10, 10_000)),
     "study_100k_variants": Workload(1, lambda: large_study(100_000, 1)),

@@ -41,12 +41,15 @@ const TecParam tec_sample_keys[] = {
     {0},
 };
 
-bool tec_check_size(TecStudy *study, double variants, TecPlace place) {
-  if (variants <= TEC_MOST_VARIANTS && variants * (double)study->seeds.count <= TEC_MOST_RUNS)
-    return true;
+static bool is_within_limits(TecStudy *study, double variants, size_t seeds, TecPlace place) {
+  if (variants <= TEC_MOST_VARIANTS && variants * (double)seeds <= TEC_MOST_RUNS) return true;
   return tec_error(study->reader.diagnostics, place,
                    "the study is past the limit of %d runs or %d variants", TEC_MOST_RUNS,
                    TEC_MOST_VARIANTS);
+}
+
+bool tec_check_size(TecStudy *study, double variants, TecPlace place) {
+  return is_within_limits(study, variants, study->seeds.count, place);
 }
 
 static bool read_number(TecStudy *study, const TecNode *node, double *value, int *time_power) {
@@ -166,7 +169,7 @@ static bool read_range_sweep(TecStudy *study, const TecNode *node, TecSweep *swe
   *sweep = (TecSweep){.kind = TEC_SWEEP_RANGE};
   if (!read_range(study, node, &range, &sweep->span) ||
       !count_gaps(study, &range, &sweep->span, &sweep->gaps) ||
-      !tec_check_size(study, floor(sweep->gaps) + 1, node->place)) {
+      !is_within_limits(study, floor(sweep->gaps) + 1, 1, node->place)) {
     return false;
   }
   sweep->count = (size_t)sweep->gaps + 1;
@@ -181,7 +184,7 @@ static const TecNode *expression_values(TecStudy *study, const TecNode *node) {
       tec_try_constant(&study->reader, tec_bind(&study->reader, node, study->scope), &time_power);
   if (!program || tec_program_shape(program).rank != 1) return tec_node_as_list(study->arena, node);
   size_t count = tec_program_shape(program).axes[0];
-  if (!tec_check_size(study, (double)count, node->place)) return NULL;
+  if (!is_within_limits(study, (double)count, 1, node->place)) return NULL;
   TecNode *list = tec_node_new(study->arena, TEC_NODE_LIST, node->place);
   for (size_t i = 0; i < count; i++) {
     tec_node_add(
@@ -225,7 +228,7 @@ static bool load_sample(TecStudy *study, const TecNode *node, bool is_sobol, Sam
   if (!sample->params ||
       !tec_node_expect(reader->diagnostics, sample->params, TEC_NODE_MAP, "`params`") ||
       !has_values(study, sample->params) ||
-      !tec_check_size(study, (double)sample->count, node->place)) {
+      !is_within_limits(study, (double)sample->count, 1, node->place)) {
     return false;
   }
   return !is_sobol || sample->params->children.count <= MOST_SOBOL_DIMENSIONS ||

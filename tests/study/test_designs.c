@@ -80,6 +80,12 @@ static void settings_pin_and_sweep(void) {
   assert_design("{variants: {x: {a: 5, b: 5}, y: {a: 6}}}", "x, a=1|y, a=1| 0", "a=1", NULL);
 }
 
+static void the_limit_counts_what_is_left_after_pinning(void) {
+  g_autofree char *pinned = design("{grid: {a: {from: 0, to: 1, count: 1e6}}, seeds: 11}",
+                                   (const char *[]){"a=3", NULL}, NULL);
+  g_assert_true(g_str_has_prefix(pinned, "a=3| 0 1"));
+}
+
 static void seeds_take_four_forms(void) {
   assert_design("{seeds: 3}", "default| 0 1 2", NULL);
   assert_design("{seeds: 4..6}", "default| 4 5 6", NULL);
@@ -147,6 +153,7 @@ int main(int argc, char **argv) {
   ADD_TEST(ranges_give_round_values);
   ADD_TEST(variants_are_excluded);
   ADD_TEST(settings_pin_and_sweep);
+  ADD_TEST(the_limit_counts_what_is_left_after_pinning);
   ADD_TEST(seeds_take_four_forms);
   ADD_TEST(samples_fill_their_space);
   ADD_TEST(mistakes_are_named);

@@ -82,6 +82,7 @@ typedef struct {
 // In seconds of the wall clock.
 typedef struct {
   double alone_until, gain;
+  double pause_per_loss;
 } TecThreadAccount;
 
 typedef struct TecObserver TecObserver;

@@ -4,7 +4,7 @@
 #include "engine/engine.h"
 #include "numeric/vector.h"
 
-enum { LONG_RUN = 16 };
+enum { LONG_RUN = 16, STRETCH = 1024, VALUES_PER_TASK = 16384 };
 
 typedef struct {
   const double *from;
@@ -93,6 +93,35 @@ static void add_up(void *data) {
     term++;
   }
   for (; term < end; term++) add_term(term);
+}
+
+// Terms that each cover a long input: added stretch by stretch in the cache, by several threads.
+typedef struct {
+  const TecInstance *instance;
+  const Sum *sum;
+  size_t size, tasks;
+} WholeSum;
+
+TEC_KERNEL static void add_share(void *data, size_t task) {
+  const WholeSum *whole = data;
+  const Term *terms = whole->sum->terms.items;
+  size_t stretches = (whole->size + STRETCH - 1) / STRETCH;
+  for (size_t k = stretches * task / whole->tasks; k < stretches * (task + 1) / whole->tasks; k++) {
+    size_t first = k * STRETCH;
+    size_t end = MIN(first + STRETCH, whole->size);
+    double *sum = whole->sum->sum;
+    const double *so_far = terms->from;
+    for (size_t term = 1; term < whole->sum->terms.count; term++, so_far = sum) {
+      const double *from = terms[term].from;
+#pragma omp simd
+      for (size_t i = first; i < end; i++) sum[i] = so_far[i] + from[i];
+    }
+  }
+}
+
+static void add_wholes(void *data) {
+  const WholeSum *whole = data;
+  tec_parallel(whole->instance, whole->tasks, add_share, data);
 }
 
 // Short terms, written out as pairs of addresses: the first pair for each target assigns it.
@@ -185,16 +214,23 @@ static Term make_term(TecInstance *instance, const TecLink *link) {
                 tec_shape_size(from->shape) == count};
 }
 
+static bool is_whole(const TecLink *link, const Term *term) {
+  return covers(&link->to) && !term->from_indices && term->from_stride == 1;
+}
+
 static const double *wire_signal(TecInstance *instance, const TecSocket *input) {
   Sum *sum = TEC_SELF(instance, Sum);
   size_t moved = 0;
+  bool all_whole = true;
   TEC_EACH(link, input->links) {
-    TEC_APPEND(instance->run->arena, sum->terms, make_term(instance, *link));
-    moved += sum->terms.items[sum->terms.count - 1].count;
+    Term term = make_term(instance, *link);
+    TEC_APPEND(instance->run->arena, sum->terms, term);
+    moved += term.count;
+    all_whole &= is_whole(*link, &term);
   }
   const Term *first = sum->terms.items;
   const TecLink *first_link = input->links.items[0];
-  bool assigns = covers(&first_link->to) && !first->from_indices && first->from_stride == 1;
+  bool assigns = is_whole(first_link, first);
   if (assigns && sum->terms.count == 1 && !changes_too_soon(first_link)) return first->from;
 
   size_t size = tec_shape_size(input->shape);
@@ -206,6 +242,11 @@ static const double *wire_signal(TecInstance *instance, const TecSocket *input) 
   }
   if (moved < LONG_RUN * sum->terms.count) {
     schedule(instance, input, add_pairs, write_out(instance, sum, size));
+  } else if (all_whole && sum->terms.count > 1) {
+    WholeSum *whole = TEC_SELF(instance, WholeSum);
+    *whole =
+        (WholeSum){instance, sum, size, CLAMP(size / VALUES_PER_TASK, 1, tec_threads(instance))};
+    schedule(instance, input, add_wholes, whole);
   } else {
     schedule(instance, input, add_up, sum);
   }

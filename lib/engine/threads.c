@@ -1,14 +1,19 @@
 // Threads inside one run. On a busy machine a barrier can cost a whole time slice, so the run keeps
 // account of what threads gain and lose, and works alone for a while when they have lost.
+#include <math.h>
 #include <omp.h>
 
 #include "engine/engine.h"
 #include "numeric/vector.h"
 
-// Working alone for this many times each loss keeps the losses to a few percent.
-static const double PAUSE_PER_LOSS = 30;
+// The first losses are often only the threads' start, so the pause after each grows from nothing.
+// At its longest it keeps the losses to a few percent.
+static const double MOST_PAUSE_PER_LOSS = 31;
 // Earlier gains excuse a delay of this many seconds, and of this many loops.
 static const double EXCUSED_SECONDS = 2e-3, EXCUSED_LOOPS = 2;
+
+// Over so long a time without losses, the pause shrinks again.
+static const double FORGETTING_SECONDS = 0.05;
 
 size_t tec_threads(const TecInstance *instance) {
   return MAX(instance->run->options.threads, 1);
@@ -40,7 +45,13 @@ void tec_parallel(const TecInstance *instance, size_t tasks, void (*run)(void *s
   }
   double alone_seconds = threads * share_out(threads, tasks, run, self);
   double end = omp_get_wtime();
-  account->gain = MIN(account->gain + alone_seconds - (end - start),
-                      EXCUSED_SECONDS + EXCUSED_LOOPS * alone_seconds);
-  if (account->gain < 0) *account = (TecThreadAccount){end - PAUSE_PER_LOSS * account->gain};
+  double gain = account->gain + alone_seconds - (end - start);
+  double most_gain = EXCUSED_SECONDS + EXCUSED_LOOPS * alone_seconds;
+  account->gain = CLAMP(gain, 0, most_gain);
+  if (gain < 0) {
+    account->alone_until = end - account->pause_per_loss * gain;
+    account->pause_per_loss = MIN(2 * account->pause_per_loss + 1, MOST_PAUSE_PER_LOSS);
+  } else if (gain > most_gain) {
+    account->pause_per_loss *= exp(-alone_seconds / FORGETTING_SECONDS);
+  }
 }

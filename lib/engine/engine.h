@@ -93,7 +93,7 @@ struct TecRun {
   TecRunOptions options;
   TecArena *arena;
   size_t bytes_used;
-  double *scratch;  // while building
+  TecArena *scratch;  // while building
   jmp_buf out_of_memory;
   bool lacked_memory;
   TecThreadAccount thread_account;

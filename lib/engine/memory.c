@@ -1,6 +1,5 @@
 // A run's arrays: allocation, resets, and the watch for divergence.
 #include <math.h>
-#include <stdlib.h>
 #include <string.h>
 
 #include "engine/engine.h"
@@ -34,13 +33,15 @@ void *tec_run_buffer(TecRun *run, const TecInstance *owner, size_t count, size_t
   return buffer;
 }
 
+// An arena's memory is reused from run to run, whereas glibc's aligned_alloc fragments the heap.
 double *tec_scratch(TecInstance *instance, size_t count) {
   TecRun *run = instance->run;
-  free(run->scratch);
-  run->scratch = fits(run, count, sizeof(double))
-                     ? aligned_alloc(TEC_LANES * sizeof(double), tec_padded(count) * sizeof(double))
+  tec_arena_free(run->scratch);
+  run->scratch = tec_arena_new();
+  void *memory = fits(run, count, sizeof(double))
+                     ? tec_try_alloc_lines(run->scratch, count * sizeof(double))
                      : NULL;
-  return or_run_out(run, instance, run->scratch, count, sizeof(double));
+  return or_run_out(run, instance, memory, count, sizeof(double));
 }
 
 void *tec_buffer(TecInstance *instance, size_t count, size_t item_size) {

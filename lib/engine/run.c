@@ -1,5 +1,4 @@
 // Builds a run from its plan.
-#include <stdlib.h>
 
 #include "base/number.h"
 #include "engine/engine.h"
@@ -76,7 +75,7 @@ TecRun *tec_run_new(const TecPlan *plan, const TecRunOptions *options) {
   *run = (TecRun){plan, *options, .arena = arena};
   unsigned mode = tec_flush_denormals();
   build_or_run_out(run);
-  free(run->scratch);
+  tec_arena_free(run->scratch);
   tec_restore_float_mode(mode);
   return run;
 }

@@ -104,7 +104,7 @@ void *tec_published(const TecInstance *instance, size_t input);
 // run fails and these do not return.
 void *tec_buffer(TecInstance *instance, size_t count, size_t item_size);
 double *tec_doubles(TecInstance *instance, size_t count);
-// Aligned, not zeroed, and valid only until the next call by any block or the end of `build`.
+// The same, but valid only until the next call by any block or the end of `build`.
 double *tec_scratch(TecInstance *instance, size_t count);
 #define TEC_SELF(instance, Type) ((Type *)tec_buffer(instance, 1, sizeof(Type)))
 // State: everything that one step leaves for the next, free of pointers. The engine resets and

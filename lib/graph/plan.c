@@ -52,6 +52,7 @@ static void make_plan(TecPlanner *planner, const TecNode *overrides) {
   const TecNode *run = spec->run ? tec_bind(reader, spec->run, scope)
                                  : tec_node_new(planner->arena, TEC_NODE_MAP, spec->root->place);
   read_time_step(planner, top->group, run);
+  tec_scope_keeps_units(scope);
   if (!spec->blocks) tec_error(planner->diagnostics, spec->root->place, "the spec has no `blocks`");
 
   tec_expand(planner, top, spec->blocks, spec->connections);

@@ -76,22 +76,12 @@ static const TecNode *bound_value(const TecScope *scope, Binding *binding) {
   return binding->bound;
 }
 
-// Equations check no units, so a value that replaces a time must be one itself.
-static bool keeps_unit(TecReader *reader, const Binding *binding, const TecExpr *expr) {
-  if (!binding->replaced || !reader->in_seconds) return true;
-  TecToken usual = tec_next_token(reader->arena, binding->replaced->text);
-  bool is_time = usual.kind == TEC_TOKEN_NUMBER && usual.time_power == 1 && *usual.end == '\0';
-  return !is_time ||
-         tec_check_unit(reader, expr, TEC_TIME, tec_format(reader->arena, "`%s`", binding->name));
-}
-
 static const TecExpr *parsed_value(const TecScope *scope, Binding *binding) {
   if (binding->expr || binding->failed || !enter(scope, binding, &binding->parsing)) {
     return binding->expr;
   }
   const TecExpr *expr = tec_read_expression(scope->reader, bound_value(scope, binding));
-  if (expr && keeps_unit(scope->reader, binding, expr))
-    binding->expr = tec_make_live(scope->reader, binding->path, expr);
+  binding->expr = tec_make_live(scope->reader, binding->path, expr);
   binding->failed = !binding->expr;
   leave(scope, &binding->parsing);
   return binding->expr;
@@ -144,6 +134,27 @@ const TecScope *tec_scope_new(TecReader *reader, const TecScope *parent, const c
     if (binding->is_live) parsed_value(scope, binding);
   }
   return scope;
+}
+
+static bool is_time(TecArena *arena, const TecNode *node) {
+  TecToken token = tec_next_token(arena, node->text);
+  return token.kind == TEC_TOKEN_NUMBER && token.time_power == 1 && *token.end == '\0';
+}
+
+bool tec_scope_keeps_units(const TecScope *scope) {
+  TecReader *reader = scope->reader;
+  bool ok = true;
+  TEC_EACH(binding, scope->bindings) {
+    if (!reader->in_seconds || !binding->replaced || !is_time(reader->arena, binding->replaced))
+      continue;
+    TecNodeKind kind = bound_value(scope, binding)->kind;
+    const TecExpr *expr =
+        kind == TEC_NODE_SCALAR || kind == TEC_NODE_LIST ? parsed_value(scope, binding) : NULL;
+    if (expr && expr->kind != TEC_EXPR_NAME)
+      ok &=
+          tec_check_unit(reader, expr, TEC_TIME, tec_format(reader->arena, "`%s`", binding->name));
+  }
+  return ok;
 }
 
 const TecScope *tec_scope_indexed(TecReader *reader, const TecScope *parent, size_t index) {

@@ -49,8 +49,7 @@ static bool check_choice(TecReader *reader, const TecScope *scope, const TecItem
 
 bool tec_module_accepts(TecReader *reader, const TecScope *scope, const TecNode *choices,
                         const TecNode *refusals, TecPlace use) {
-  bool ok = tec_scope_keeps_units(scope);
-  ok &= !choices || tec_node_expect(reader->diagnostics, choices, TEC_NODE_MAP, "`choices`");
+  bool ok = !choices || tec_node_expect(reader->diagnostics, choices, TEC_NODE_MAP, "`choices`");
   for (size_t i = 0; choices && choices->kind == TEC_NODE_MAP && i < choices->children.count; i++)
     ok &= check_choice(reader, scope, &choices->children.items[i]);
   TEC_EACH(item, tec_node_as_list(reader->arena, ok ? refusals : NULL)->children) {

@@ -229,6 +229,7 @@ static bool expand_module(TecPlanner *planner, TecFrame *frame, const TecNode *u
     tec_expand(planner, frame, keys.blocks, keys.connections);
     frame->inputs = read_aliases(planner, frame, keys.inputs, true);
     frame->outputs = read_aliases(planner, frame, keys.outputs, false);
+    tec_scope_check_units(frame->scope, frame->group->in_seconds);
   }
   tec_diagnostics_enter(planner->diagnostics, outer);
   return ok;

@@ -52,7 +52,6 @@ static void make_plan(TecPlanner *planner, const TecNode *overrides) {
   const TecNode *run = spec->run ? tec_bind(reader, spec->run, scope)
                                  : tec_node_new(planner->arena, TEC_NODE_MAP, spec->root->place);
   read_time_step(planner, top->group, run);
-  tec_scope_keeps_units(scope);
   if (!spec->blocks) tec_error(planner->diagnostics, spec->root->place, "the spec has no `blocks`");
 
   tec_expand(planner, top, spec->blocks, spec->connections);
@@ -68,6 +67,7 @@ static void make_plan(TecPlanner *planner, const TecNode *overrides) {
   tec_finish_phases(planner, phases);
   TecNames names = tec_node_keys(planner->arena, spec->params);
   TEC_EACH(name, names) tec_scope_value(scope, *name);
+  tec_scope_check_units(scope, top->group->in_seconds);
 }
 
 TecPlan *tec_plan_new(const TecSpec *spec, const TecNode *overrides, const TecRegistry *registry,

@@ -30,7 +30,7 @@ typedef struct {
 const TecScope *tec_scope_new(TecReader *reader, const TecScope *parent, const char *prefix,
                               const TecNode *defaults, const TecNode *given);
 // Equations check no units, so this reports each bare number that replaces a time.
-bool tec_scope_keeps_units(const TecScope *scope);
+void tec_scope_check_units(const TecScope *scope, bool in_seconds);
 // A scope that adds `$index`.
 const TecScope *tec_scope_indexed(TecReader *reader, const TecScope *parent, size_t index);
 // The bound value of a parameter of this scope itself, or NULL.

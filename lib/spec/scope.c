@@ -141,20 +141,17 @@ static bool is_time(TecArena *arena, const TecNode *node) {
   return token.kind == TEC_TOKEN_NUMBER && token.time_power == 1 && *token.end == '\0';
 }
 
-bool tec_scope_keeps_units(const TecScope *scope) {
+void tec_scope_check_units(const TecScope *scope, bool in_seconds) {
   TecReader *reader = scope->reader;
-  bool ok = true;
+  reader->in_seconds = in_seconds;
   TEC_EACH(binding, scope->bindings) {
-    if (!reader->in_seconds || !binding->replaced || !is_time(reader->arena, binding->replaced))
-      continue;
+    if (!in_seconds || !binding->replaced || !is_time(reader->arena, binding->replaced)) continue;
     TecNodeKind kind = bound_value(scope, binding)->kind;
     const TecExpr *expr =
         kind == TEC_NODE_SCALAR || kind == TEC_NODE_LIST ? parsed_value(scope, binding) : NULL;
     if (expr && expr->kind != TEC_EXPR_NAME)
-      ok &=
-          tec_check_unit(reader, expr, TEC_TIME, tec_format(reader->arena, "`%s`", binding->name));
+      tec_check_unit(reader, expr, TEC_TIME, tec_format(reader->arena, "`%s`", binding->name));
   }
-  return ok;
 }
 
 const TecScope *tec_scope_indexed(TecReader *reader, const TecScope *parent, size_t index) {

@@ -10,6 +10,7 @@ from measure import FOLDER, TECTUM, Comparison, Workload, run_peer, run_tectum
 TRIVIAL_RUNS = 2000  # as in specs/trivial.yaml
 ANSWER_SECONDS = 2.0
 STUDY_MEGABYTES = 200.0
+SQUARE_MEGABYTES = 40.0
 
 
 def trivial() -> Comparison:
@@ -52,6 +53,14 @@ def large_study(variants: int, seeds: int) -> Comparison:
     return Comparison("limit", ANSWER_SECONDS, slowest, "MB", STUDY_MEGABYTES, memory, fits)
 
 
+def square_memory() -> Comparison:
+    with tempfile.TemporaryDirectory() as folder:
+        spec = str(FOLDER.parent / "experiments" / "nef" / "square.yaml")
+        seconds, memory = seconds_and_megabytes("run", spec, f"--db={folder}/r.db", "--jobs=2")
+    fits = memory < SQUARE_MEGABYTES
+    return Comparison("limit", ANSWER_SECONDS, seconds, "MB", SQUARE_MEGABYTES, memory, fits)
+
+
 # The last run is as long as all the others together, so it must start first.
 UNEQUAL = "duration=[10 s, 20 s, 30 s, 40 s, 100 s, 200 s, 400 s, 700 s, 1500 s]"
 
@@ -59,6 +68,7 @@ WORKLOADS = {
     "trivial": Workload(50, trivial),
     "study_two_cores": Workload(1.8, lambda: scaling("--seeds", "40")),
     "study_unequal_runs": Workload(1.8, lambda: scaling("--set", UNEQUAL)),
+    "study_small_memory": Workload(1, square_memory),
     "study_100k_seeds": Workload(1, lambda: large_study(10, 10_000)),
     "study_100k_variants": Workload(1, lambda: large_study(100_000, 1)),
     "study_million_runs": Workload(1, lambda: large_study(100, 10_000)),

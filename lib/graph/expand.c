@@ -115,11 +115,12 @@ const TecItem *tec_find_module(TecPlanner *planner, const TecFrame *frame, const
 
 bool tec_check_nesting(const TecPlanner *planner, const TecFrame *outer, const TecItem *definition,
                        TecPlace place) {
-  const char *chain = definition->key->text;
   size_t depth = 0;
   for (const TecFrame *frame = outer; frame->definition; frame = frame->outer, depth++) {
-    chain = tec_format(planner->arena, "%s -> %s", frame->definition->key->text, chain);
     if (frame->definition != definition) continue;
+    const char *chain = definition->key->text;
+    for (const TecFrame *link = outer; link != frame->outer; link = link->outer)
+      chain = tec_format(planner->arena, "%s -> %s", link->definition->key->text, chain);
     return tec_error(planner->diagnostics, place, "the module `%s` includes itself: %s",
                      definition->key->text, chain);
   }

@@ -11,6 +11,8 @@
 
 // If at most one row in this many has another length, those are taken for mistakes.
 enum { ROWS_PER_MISTAKE = 4 };
+// From this many cases on, labels that all differ are more likely to be the cases' numbers.
+enum { FEWEST_LIKE_IDS = 10 };
 
 const char *tec_label_of(TecArena *arena, const TecDatum *cell) {
   if (cell->kind == TEC_DATUM_NUMBER)
@@ -25,12 +27,27 @@ char *tec_loose_label(const char *label) {
   return g_utf8_casefold(label, (gssize)(length - (g_str_has_suffix(label, ".") ? 1 : 0)));
 }
 
+// Some of the words for a missing number are also good names for a class.
+static bool is_word(const TecDatum *cell) {
+  static const char *const NAMES[] = {"none", "null", "-", NULL};
+  return cell->kind == TEC_DATUM_TEXT || tec_span_is_among(cell->text, NAMES);
+}
+
+bool tec_check_label(TecArena *arena, const TecDatum *cell, TecPlace place,
+                     TecDataProblem *problem) {
+  return is_word(cell) || (cell->kind != TEC_DATUM_MISSING && cell->kind != TEC_DATUM_FAILED) ||
+         tec_note_problem(
+             arena, problem, place,
+             "the label is missing here (`%s`); remove the case, or give its class another name",
+             tec_span_copy(arena, cell->text));
+}
+
 // One word could be a mistake, so two rows are asked.
 static bool ends_in_words(TecRowReader *rows) {
   TecLines start = rows->lines;
   bool are_words = true;
   for (size_t i = 0; i < 2 && are_words && tec_rows_next(rows); i++)
-    are_words = rows->filled == rows->width && rows->cells[rows->width - 1].kind == TEC_DATUM_TEXT;
+    are_words = rows->filled == rows->width && is_word(&rows->cells[rows->width - 1]);
   rows->lines = start;
   return are_words;
 }
@@ -60,6 +77,7 @@ static bool add_row(TecRowReader *rows, size_t label, bool may_end_early, TecCas
     return tec_note_problem(arena, rows->problem, tec_rows_place(rows, label), "this row has no %s",
                             end == first ? "values beside its label" : "label");
   }
+  if (!tec_check_label(arena, name, tec_rows_place(rows, label), rows->problem)) return false;
   if (name->kind == TEC_DATUM_NUMBER && name->value != round(name->value)) {
     return tec_note_problem(arena, rows->problem, tec_rows_place(rows, label),
                             "a label is a word or a whole number; if this column holds values, "
@@ -94,6 +112,13 @@ static void parse_rows(TecArena *arena, const TecSource *source, const char *nam
     }
   } while (add_row(&rows, label, may_end_early, set) && tec_rows_next(&rows));
   if (odd_rows * ROWS_PER_MISTAKE <= set->cases.count && !set->problem.message) set->problem = odd;
+  if (!name && rows.header.count && set->cases.count >= FEWEST_LIKE_IDS &&
+      tec_list_classes(arena, set->cases).count == set->cases.count) {
+    tec_note_problem(arena, &set->problem, (TecPlace){.source = source},
+                     "no two cases share a label in column %zu, counted from 0; name the column of "
+                     "labels with `label`, even if it is this one",
+                     label);
+  }
 }
 
 static void parse_npy(TecArena *arena, const TecSource *source, const char *name, TecCases *set) {

@@ -24,6 +24,9 @@ const TecCases *tec_read_cases(const TecSource *source, const char *label,
                                TecDiagnostics *diagnostics);
 // The label without its letter case or a final full stop. Free with g_free.
 char *tec_loose_label(const char *label);
+// Whether the cell is more than a mark for a missing value; notes the problem if not.
+bool tec_check_label(TecArena *arena, const TecDatum *cell, TecPlace place,
+                     TecDataProblem *problem);
 // The distinct labels in order: numbers by value, then words.
 TecNames tec_list_classes(TecArena *arena, TecCaseList cases);
 

@@ -54,7 +54,10 @@ static void split(TecRowReader *rows) {
 static bool next_row(TecRowReader *rows) {
   while (tec_lines_next(&rows->lines)) {
     split(rows);
-    if (rows->filled > 0) return true;
+    // pandas writes a gap in a single column as `""`, to tell it from an empty line.
+    bool is_gap = rows->separator == '\n' && rows->header.count + rows->lines.is_in_data > 0 &&
+                  tec_span_is(rows->lines.line, "\"\"");
+    if (rows->filled > 0 || is_gap) return true;
   }
   return false;
 }
@@ -125,46 +128,115 @@ static bool choose_separator(TecRowReader *rows, TecLines start) {
   return true;
 }
 
-// Measures the rows that hold numbers, by majority (Boyer and Moore 1981).
-static bool measure_rows(TecRowReader *rows, TecLines start, size_t *numbers, bool *has_fractions) {
+// What the first rows that hold numbers are like.
+typedef struct {
+  size_t rows, usual_numbers;
+  size_t wholes, fractions;  // numbers without a decimal mark, and with one
+} Sample;
+
+// The width goes by majority (Boyer and Moore 1981).
+static Sample measure_rows(TecRowReader *rows, TecLines start) {
+  Sample sample = {0};
   size_t lead = 0;
   rows->lines = start;
   for (size_t i = 0; i < SAMPLE_ROWS && next_row(rows); i++) {
     size_t found = count_cells(rows, TEC_DATUM_NUMBER);
     if (found == 0) continue;
     if (lead == 0) rows->width = rows->filled;
-    if (lead == 0) *numbers = found;
+    if (lead == 0) sample.usual_numbers = found;
     lead = rows->filled == rows->width ? lead + 1 : lead - 1;
-    for (size_t k = 0; k < rows->filled; k++) *has_fractions |= rows->cells[k].mark != 0;
+    size_t marked = 0;
+    for (size_t k = 0; k < rows->filled; k++) marked += rows->cells[k].mark != 0;
+    sample.rows++;
+    sample.fractions += marked;
+    sample.wholes += found - marked;
   }
-  return rows->width > 0;
+  return sample;
 }
 
-// Headers may name their columns 0, 1, 2, ... after, perhaps, some words.
-static bool counts_upward(const TecRowReader *rows, bool has_fractions) {
+// How many numbers the row has, if they count up from 0 or 1; otherwise 0.
+static size_t count_upward(const TecRowReader *rows) {
   size_t numbers = 0;
   double last = 0;
   for (size_t i = 0; i < rows->filled; i++) {
     const TecDatum *cell = &rows->cells[i];
     if (cell->kind != TEC_DATUM_NUMBER) continue;
     if (cell->mark || (numbers++ ? cell->value != last + 1 : cell->value != 0 && cell->value != 1))
-      return false;
+      return 0;
     last = cell->value;
   }
-  return has_fractions &&
-         (numbers >= TELLING_COLUMNS || (numbers > 1 && rows->cells->kind == TEC_DATUM_EMPTY));
+  return numbers;
 }
 
-static bool precedes_data(const TecRowReader *rows, size_t usual_numbers, bool has_fractions) {
+// Headers may name their columns 0, 1, 2, ... after, perhaps, some words.
+static bool numbers_the_columns(const TecRowReader *rows, Sample sample) {
+  size_t numbers = count_upward(rows);
+  if (sample.fractions == 0 || numbers < 2) return false;
+  if (rows->cells->kind == TEC_DATUM_EMPTY) return true;
+  return numbers >= TELLING_COLUMNS && (numbers < rows->filled || sample.rows >= TELLING_ROWS);
+}
+
+// With few columns or few rows, such a header could as well be data.
+static bool check_first_row(const TecRowReader *rows, Sample sample) {
+  size_t numbers = count_upward(rows);
+  bool stands_out =
+      rows->cells->value == 0 && sample.wholes == numbers && sample.rows >= TELLING_ROWS;
+  return sample.fractions == 0 || numbers < 2 || (numbers < TELLING_COLUMNS && !stands_out) ||
+         tec_note_problem(rows->arena, rows->problem, tec_rows_place(rows, 0),
+                          "this row could be data or the columns' numbers; add a header of words "
+                          "above it, or put one in its place");
+}
+
+static bool precedes_data(const TecRowReader *rows, Sample sample) {
   size_t numbers = count_cells(rows, TEC_DATUM_NUMBER);
   size_t words = count_cells(rows, TEC_DATUM_TEXT);
   TecTextSpan first = rows->cells->text;
+  if (rows->filled == 0 || count_cells(rows, TEC_DATUM_FAILED) > 0 ||
+      count_cells(rows, TEC_DATUM_MISSING) >= sample.usual_numbers)
+    return false;
   if (rows->width == 1 && rows->filled == 1 && g_ascii_isdigit(*first.start)) {
     return words > 0 && memchr(first.start, ' ', span_length(first));
   }
   bool is_title = rows->cells->kind == TEC_DATUM_TEXT && rows->filled != rows->width &&
-                  (2 * numbers < usual_numbers || words > numbers);
-  return (numbers == 0 && words > 0) || is_title || counts_upward(rows, has_fractions);
+                  (2 * numbers < sample.usual_numbers || words > numbers);
+  return (numbers == 0 && words > 0) || is_title || numbers_the_columns(rows, sample);
+}
+
+// A spreadsheet pads a title with empty cells; a header names every column that is in use.
+static bool is_header(const TecRowReader *rows) {
+  return rows->filled == rows->width ||
+         (rows->filled > rows->width && rows->separator != ' ' && rows->width > 1 &&
+          count_cells(rows, TEC_DATUM_TEXT) == rows->filled);
+}
+
+// R's write.table quotes the columns' names and the rows' numbers, and gives the latter no name.
+static bool is_short_header(const TecRowReader *rows) {
+  TecLines next = rows->lines;
+  return rows->count + 1 == rows->width && *rows->lines.line.start == '"' &&
+         tec_lines_next(&next) && *next.line.start == '"' && g_ascii_isdigit(next.line.start[1]) &&
+         (rows->count > 1 || next.line.end[-1] != '"');
+}
+
+static void take_header(TecRowReader *rows) {
+  rows->header = (TecNames){0};
+  if (rows->filled < rows->width) TEC_APPEND(rows->arena, rows->header, "");
+  for (size_t i = 0; i < rows->filled; i++)
+    TEC_APPEND(rows->arena, rows->header, tec_span_copy(rows->arena, rows->cells[i].text));
+}
+
+// Returns the place before the first row of data.
+static TecLines skip_to_data(TecRowReader *rows, TecLines start, Sample sample) {
+  rows->lines = start;
+  while (next_row(rows) && precedes_data(rows, sample)) {
+    if (rows->header.count && count_cells(rows, TEC_DATUM_NUMBER) == rows->filled) break;
+    if (is_header(rows) || is_short_header(rows)) {
+      take_header(rows);
+    } else if (rows->header.count && sample.usual_numbers < rows->width) {
+      continue;  // unless another header follows, this is a named row that lacks its numbers
+    }
+    start = rows->lines;
+  }
+  return start;
 }
 
 bool tec_rows_open(TecArena *arena, const TecSource *source, TecRowReader *rows,
@@ -174,29 +246,16 @@ bool tec_rows_open(TecArena *arena, const TecSource *source, TecRowReader *rows,
   TecLines start;
   if (!tec_lines_open(arena, source, &start, problem) || !choose_separator(rows, start))
     return false;
-  size_t numbers = 0;
-  bool has_fractions = false;
-  if (!measure_rows(rows, start, &numbers, &has_fractions)) {
+  Sample sample = measure_rows(rows, start);
+  if (sample.rows == 0) {
     return tec_note_problem(arena, problem, (TecPlace){.source = source},
                             next_row(rows)
                                 ? "there are no numbers in the first %d rows of this file"
                                 : "this file holds no numbers",
                             SAMPLE_ROWS);
   }
-  rows->lines = start;
-  size_t header_line = 0;
-  for (; next_row(rows) && precedes_data(rows, numbers, has_fractions); start = rows->lines) {
-    if (header_line && count_cells(rows, TEC_DATUM_NUMBER) == rows->filled) break;
-    // A spreadsheet pads a title with empty cells; a header names every column that is in use.
-    bool is_header = rows->filled == rows->width ||
-                     (rows->filled > rows->width && rows->separator != ' ' && rows->width > 1 &&
-                      count_cells(rows, TEC_DATUM_TEXT) == rows->filled);
-    if (!is_header) continue;
-    header_line = rows->lines.number;
-    rows->header = (TecNames){0};
-    for (size_t i = 0; i < rows->filled; i++)
-      TEC_APPEND(arena, rows->header, tec_span_copy(arena, rows->cells[i].text));
-  }
+  start = skip_to_data(rows, start, sample);
+  if (rows->header.count == 0 && !check_first_row(rows, sample)) return false;
   if (rows->header.count > rows->count) rows->header = (TecNames){0};
   rows->width = MAX(rows->width, rows->header.count);
   rows->lines = start;
@@ -208,13 +267,23 @@ void tec_rows_close(TecRowReader *rows) {
   g_free(rows->text_room);
 }
 
+// Semicolons come from places where the comma marks decimals, and the point thousands.
+static bool is_mark_in_doubt(const TecRowReader *rows) {
+  bool is_foreign = (rows->mark == ',') != (rows->separator == ';');
+  return rows->mark && !rows->has_sure_mark &&
+         (rows->mark == ',' ? is_foreign || rows->has_whole : is_foreign && rows->has_whole);
+}
+
 bool tec_rows_next(TecRowReader *rows) {
   if (rows->problem->message) return false;
-  if (next_row(rows)) return true;
-  return rows->mark == ',' && rows->has_whole && !rows->has_sure_comma &&
-         tec_note_problem(rows->arena, rows->problem, rows->first_comma,
-                          "this comma could mark decimals or thousands; save the file without "
-                          "thousands separators, or with decimal points");
+  bool has_row = next_row(rows);
+  rows->lines.is_in_data = true;
+  if (has_row) return true;
+  return is_mark_in_doubt(rows) &&
+         tec_note_problem(rows->arena, rows->problem, rows->first_mark,
+                          "this `%c` could mark decimals or thousands; save the file without "
+                          "thousands separators, or with more decimals",
+                          rows->mark);
 }
 
 TecPlace tec_rows_place(const TecRowReader *rows, size_t column) {
@@ -234,7 +303,8 @@ bool tec_rows_check_width(TecRowReader *rows) {
 static bool could_group_thousands(TecTextSpan text) {
   const char *digits = text.start + (*text.start == '-');
   ptrdiff_t length = text.end - digits;
-  return length >= 5 && length <= 7 && *digits != '0' && text.end[-4] == ',';
+  return length >= 5 && length <= 7 && *digits != '0' &&
+         (text.end[-4] == ',' || text.end[-4] == '.');
 }
 
 bool tec_rows_check_number(TecRowReader *rows, size_t column, TecDataProblem *problem) {
@@ -243,10 +313,10 @@ bool tec_rows_check_number(TecRowReader *rows, size_t column, TecDataProblem *pr
     return !problem->message && tec_note_problem(rows->arena, problem, tec_rows_place(rows, column),
                                                  "%s", tec_cell_objection(rows->arena, cell));
   }
-  if (!rows->mark && cell->mark == ',') rows->first_comma = tec_rows_place(rows, column);
+  if (!rows->mark && cell->mark) rows->first_mark = tec_rows_place(rows, column);
   if (!rows->mark) rows->mark = cell->mark;
   rows->has_whole |= !cell->mark;
-  rows->has_sure_comma |= cell->mark == ',' && !could_group_thousands(cell->text);
+  if (!rows->has_sure_mark && cell->mark) rows->has_sure_mark = !could_group_thousands(cell->text);
   if (!cell->mark || cell->mark == rows->mark) return true;
   return !problem->message &&
          tec_note_problem(rows->arena, problem, tec_rows_place(rows, column),
@@ -255,7 +325,8 @@ bool tec_rows_check_number(TecRowReader *rows, size_t column, TecDataProblem *pr
 }
 
 bool tec_rows_are_numbered(const TecRowReader *rows) {
-  return rows->header.count > 1 && !*rows->header.items[0];
+  return rows->header.count > 1 &&
+         (!*rows->header.items[0] || strcmp(rows->header.items[0], "#") == 0);
 }
 
 size_t tec_find_column(TecArena *arena, TecNames header, size_t width, const char *name,

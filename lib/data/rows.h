@@ -22,8 +22,8 @@ typedef struct {
   char *text_room, *text_end;
   size_t text_capacity;
   char mark;  // the decimal mark, once a number has shown it
-  bool has_whole, has_sure_comma;
-  TecPlace first_comma;
+  bool has_whole, has_sure_mark;
+  TecPlace first_mark;
 } TecRowReader;
 
 // Works out the separator and the header, and stops before the first row of data.
@@ -39,7 +39,7 @@ TecPlace tec_rows_place(const TecRowReader *rows, size_t column);
 bool tec_rows_check_width(TecRowReader *rows);
 // Whether the cell is a number; notes in `problem` why not.
 bool tec_rows_check_number(TecRowReader *rows, size_t column, TecDataProblem *problem);
-// Whether the first column only numbers the rows, as pandas and R write it under an empty name.
+// Whether the first column only numbers the rows, under an empty name or `#`.
 bool tec_rows_are_numbered(const TecRowReader *rows);
 
 // The column with this name, or this position counted from 0 (or from the end, if negative).

@@ -63,11 +63,41 @@ bool tec_lines_open(TecArena *arena, const TecSource *source, TecLines *lines,
                           "this file is binary or UTF-16; save it as UTF-8 text, such as CSV");
 }
 
-// A spreadsheet's #N/A, #DIV/0! and so on are values gone wrong, and must not be skipped.
-static bool is_comment(const char *line) {
-  if (*line != '#' || g_str_has_prefix(line, "#N/A")) return false;
-  size_t capitals = strspn(line + 1, "ABCDEFGHIJKLMNOPQRSTUVWXYZ/0");
-  return capitals == 0 || (line[1 + capitals] != '!' && line[1 + capitals] != '?');
+// The end of the spreadsheet's error that `text` starts with, in any language, or NULL.
+static const char *skip_sheet_error(TecTextSpan text) {
+  static const char *const UNMARKED[] = {"#N/A", "#N/B", "#N/D",      "#NV",           "#I/T",
+                                         "#Н/Д", "#YOK", "#HIÁNYZIK", "#GETTING_DATA", NULL};
+  if (*text.start != '#') return NULL;
+  const char *at = text.start + 1;
+  while (at < text.end && !strchr("!?,;|\t ", *at)) at++;
+  if (tec_span_is_among((TecTextSpan){text.start, at}, UNMARKED)) return at;
+  if (at == text.end || (*at != '!' && *at != '?') || at - text.start < 3) return NULL;
+  for (const char *letter = text.start; letter < at; letter++) {
+    if (g_ascii_islower(*letter)) return NULL;
+  }
+  return at + 1;
+}
+
+// A spreadsheet shows ##### for a number that does not fit its column.
+static size_t count_hashes(TecTextSpan text) {
+  const char *at = text.start;
+  while (at < text.end && *at == '#') at++;
+  return (size_t)(at - text.start);
+}
+
+static bool is_sheet_error(TecTextSpan text) {
+  size_t length = (size_t)(text.end - text.start);
+  return skip_sheet_error(text) || (length > 1 && count_hashes(text) == length) ||
+         (length == strlen("Err:502") && memcmp(text.start, "Err:5", strlen("Err:5")) == 0);
+}
+
+// Some rows start with `#` too, and must not vanish. A line of nothing else is a ruler only above
+// the data.
+static bool is_comment(const TecLines *lines, TecTextSpan line) {
+  if (*line.start != '#') return false;
+  const char *next = line.start + count_hashes(line);
+  if (next == line.end) return !lines->is_in_data || next == line.start + 1;
+  return *next != ',' && *next != ';' && !skip_sheet_error(line);
 }
 
 bool tec_lines_next(TecLines *lines) {
@@ -78,7 +108,7 @@ bool tec_lines_next(TecLines *lines) {
     lines->number++;
     while (lines->line.end > lines->line.start && lines->line.end[-1] == '\r') lines->line.end--;
     TecTextSpan content = tec_span_trim(lines->line);
-    if (content.start < content.end && !is_comment(content.start)) return true;
+    if (content.start < content.end && !is_comment(lines, content)) return true;
   }
   return false;
 }
@@ -153,7 +183,7 @@ static bool read_number(TecDatum *cell) {
 }
 
 TecDatum tec_read_cell(TecTextSpan text) {
-  static const char *const MISSING[] = {"nan", "-nan", "na", "n/a", "#n/a", "null", "?", "-", NULL};
+  static const char *const MISSING[] = {"nan", "-nan", "na", "n/a", "null", "none", "?", "-", NULL};
   static const char *const INFINITE[] = {"inf", "+inf", "-inf", "infinity", "-infinity", NULL};
   TecDatum cell = {tec_span_trim(text), .kind = TEC_DATUM_EMPTY};
   if (cell.text.start == cell.text.end) return cell;
@@ -164,6 +194,7 @@ TecDatum tec_read_cell(TecTextSpan text) {
   cell.mark = 0;
   cell.kind = tec_span_is_among(cell.text, MISSING) ? TEC_DATUM_MISSING : TEC_DATUM_TEXT;
   if (tec_span_is_among(cell.text, INFINITE)) cell.kind = TEC_DATUM_INFINITE;
+  if (is_sheet_error(cell.text)) cell.kind = TEC_DATUM_FAILED;
   return cell;
 }
 
@@ -172,6 +203,7 @@ const char *tec_cell_objection(TecArena *arena, const TecDatum *cell) {
       [TEC_DATUM_EMPTY] = "a number is missing here%.*s",
       [TEC_DATUM_MISSING] = "a number is missing here (`%.*s`)",
       [TEC_DATUM_INFINITE] = "`%.*s` is not a finite number",
+      [TEC_DATUM_FAILED] = "`%.*s` is a spreadsheet's error, not a number",
       [TEC_DATUM_TEXT] = "`%.*s` is not a number",
   };
   return tec_format(arena, FORMATS[cell->kind],

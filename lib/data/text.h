@@ -33,6 +33,7 @@ typedef struct {
   char ending;
   TecTextSpan line;  // without its ending
   uint32_t number;
+  bool is_in_data;  // past any title and header
 } TecLines;
 
 // Starts before the first line. False if the file is no text.
@@ -48,6 +49,7 @@ typedef enum {
   TEC_DATUM_EMPTY,
   TEC_DATUM_MISSING,  // NaN, NA, ? and the like
   TEC_DATUM_INFINITE,
+  TEC_DATUM_FAILED,  // #DIV/0! and the like
   TEC_DATUM_TEXT,
 } TecDatumKind;
 

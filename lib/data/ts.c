@@ -13,10 +13,11 @@ typedef struct {
   size_t stated_length, stated_channels;  // 0 if the header gives none
 } Reader;
 
-// Older files comment with `%`.
+// Older files comment with `%`. No case stands above `@data`, so there any `#` starts a comment.
 static bool next_line(TecLines *lines) {
   while (tec_lines_next(lines)) {
-    if (*lines->line.start != '%') return true;
+    char first = *lines->line.start;
+    if (first != '%' && (first != '#' || lines->is_in_data)) return true;
   }
   return false;
 }
@@ -116,6 +117,9 @@ static bool read_case(Reader *reader) {
   TecDatum label = tec_read_cell(rest);
   if (label.kind == TEC_DATUM_EMPTY || count_pieces(rest, ',') > 1)
     return refuse(reader, rest.start, "a case ends with `:` and its label");
+  if (!tec_check_label(reader->arena, &label, tec_lines_place(&reader->lines, rest.start),
+                       &set->problem))
+    return false;
   TEC_APPEND(reader->arena, set->cases,
              (TecCase){values, length, tec_label_of(reader->arena, &label)});
   return true;
@@ -124,5 +128,6 @@ static bool read_case(Reader *reader) {
 void tec_parse_ts(TecArena *arena, TecLines lines, TecCases *set) {
   Reader reader = {arena, lines, .set = set};
   bool ok = read_header(&reader);
+  reader.lines.is_in_data = true;
   while (ok && next_line(&reader.lines)) ok = read_case(&reader);
 }

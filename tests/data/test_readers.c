@@ -89,6 +89,9 @@ static void a_table_reads_the_same_however_it_is_saved(void) {
       ",0,1\n0,1.5,-2\n1,0.25,4000\n2,3,6\n",
       "\"\",\"x\",\"y\"\n\"1\",1.5,-2\n\"2\",0.25,4000\n\"3\",3,6\n",
       "x,y,\n1.5,-2,\n0.25,4000,\n3,6,\n",
+      "#,x,y\n1,1.5,-2\n2,0.25,4000\n3,3,6\n",
+      "\"x\" \"y\"\n\"1\" 1.5 -2\n\"2\" 0.25 4000\n\"3\" 3 6\n",
+      "#######\n#Why not?\n#######\n1.5,-2\n#7,8\n0.25,4000\n#\n3,6\n",
       "sep=;\n1.5;-2\n0.25;4000\n3;6\n",
   };
   for (size_t i = 0; i < G_N_ELEMENTS(FORMS); i++)
@@ -120,7 +123,62 @@ static void faults_are_named_with_their_line(void) {
   assert_objects(as_table, "x,y\n", "", "holds no numbers");
 }
 
+static void no_row_vanishes_for_a_spreadsheets_error(void) {
+  static const char *const ERRORS[] = {"#DIV/0!", "#N/A",     "#n/a",   "#NAME?", "#NV",
+                                       "#WERT!",  "#¡VALOR!", "#ЗНАЧ!", "Err:502"};
+  static const struct {
+    Reader *reader;
+    const char *format, *line;
+  } FILES[] = {
+      {as_table, "%s\n1\n2\n", "1:"},
+      {as_table, "x\n%s\n1\n2\n", "2:"},
+      {as_table, "1\n%s\n2\n", "2:"},
+      {as_table, "1 2.5\n%s 3\n4 5\n", "2:"},
+      {as_table, "x;y\n%1$s;%1$s\n1;2\n", "2:"},
+      {as_cases, "label,x\na,%s\nb,2\n", "2:"},
+      {as_cases, "a,1,2\n%s,3,4\n", "2:"},
+      {as_cases, "a,1,2\nb,3,%s\n", "2:"},
+      {as_cases, "#WHY?\n@data\n1,2:a\n%s,4:b\n", "4:"},
+  };
+  for (size_t i = 0; i < G_N_ELEMENTS(FILES); i++) {
+    for (size_t k = 0; k < G_N_ELEMENTS(ERRORS); k++) {
+      g_autofree char *text = g_strdup_printf(FILES[i].format, ERRORS[k]);
+      assert_objects(FILES[i].reader, text, FILES[i].line, "error");
+    }
+  }
+  assert_objects(as_table, "1\n#####\n2\n", "2:1", "a spreadsheet's error");
+  assert_objects(as_table, "#####,1\n2.5,3\n", "1:1", "a spreadsheet's error");
+}
+
+static void no_row_vanishes_for_a_gap(void) {
+  assert_objects(as_table, "x\n1.5\n\"\"\n2\n", "3:", "a number is missing");
+  assert_objects(as_table, "x\n\"\"\n1.5\n2\n", "2:", "a number is missing");
+  assert_objects(as_table, "x,y\nNone,None\n1.5,2\n", "2:1", "a number is missing");
+  assert_objects(as_cases, "label,x,y\na,NaN,NaN\nb,1.5,2\n", "2:", "no values");
+  assert_objects(as_cases, "label,x,y\na,,\nb,1.5,2\n", "2:", "a number is missing");
+  assert_objects(as_cases, "a,1,2\nNaN,3,4\n", "2:1", "the label is missing");
+  assert_objects(as_cases, "@data\n1,2:a\n3,4:?\n", "3:5", "the label is missing");
+  assert_reads(as_cases, "1,2,none\n3,4,-\n", "none:1 2;-:3 4;");
+}
+
+#define EIGHT(row) row row row row row row row row
+
+static void numbered_columns_and_cases_are_not_taken_for_data(void) {
+  assert_reads(as_table, "0,1,2,3,4\n" EIGHT(".5,1,1,1,1\n"), EIGHT("0.5 1 1 1 1;"));
+  assert_reads(as_table, "0,1\n0.5,2\n", "0 1;0.5 2;");
+  assert_objects(as_table, "0,1,2\n" EIGHT("0.5,1.0,1.5\n"), "1:1", "the columns' numbers");
+  assert_objects(as_table, "1,2,3,4,5\n0.5,1,1,1,1\n", "1:1", "the columns' numbers");
+  assert_objects(
+      as_cases,
+      "id,x,y\n1,.5,0\n2,.5,1\n3,.5,0\n4,.5,1\n5,.5,0\n6,.5,1\n7,.5,0\n8,.5,1\n9,.5,0\n10,.5,1\n",
+      "", "no two cases share a label in column 0");
+}
+
 static void ambiguous_numbers_are_refused(void) {
+  assert_objects(as_table, "x,y\n\"1,250\",\"2,500\"\n", "2:1", "decimals or thousands");
+  assert_objects(as_table, "1.250;300\n2.500;12\n", "1:1", "decimals or thousands");
+  assert_reads(as_table, "1,250;2,500\n", "1.25 2.5;");
+  assert_reads(as_table, "1.250,300\n", "1.25 300;");
   assert_objects(as_table, "1,5;2\n3.5;4\n", "2:1", "earlier ones mark decimals with `,`");
   assert_objects(as_table, "1,250;300\n2,500;12\n", "1:1", "decimals or thousands");
   assert_objects(as_table, "1,5\n2,5\n3,5\n4,5\n5,5\n6,5\n7,5\n8,5\n", "1:1", "two whole numbers");
@@ -218,6 +276,9 @@ int main(int argc, char **argv) {
   ADD_TEST(a_table_reads_the_same_however_it_is_saved);
   ADD_TEST(one_number_a_line_may_have_a_title_or_decimal_commas);
   ADD_TEST(faults_are_named_with_their_line);
+  ADD_TEST(no_row_vanishes_for_a_spreadsheets_error);
+  ADD_TEST(no_row_vanishes_for_a_gap);
+  ADD_TEST(numbered_columns_and_cases_are_not_taken_for_data);
   ADD_TEST(ambiguous_numbers_are_refused);
   ADD_TEST(every_double_survives_being_written_and_read);
   ADD_TEST(npy_files_of_every_number_type_and_order);

@@ -9,11 +9,9 @@ static size_t span_length(TecTextSpan span) {
   return (size_t)(span.end - span.start);
 }
 
-static void add_cell(TecRowReader *rows, TecTextSpan text) {
+static TecDatum *new_cell(TecRowReader *rows) {
   if (rows->count == rows->cell_room.count) TEC_APPEND(rows->arena, rows->cell_room, (TecDatum){0});
-  TecDatum *cell = &rows->cell_room.items[rows->count++];
-  *cell = tec_read_cell(text);
-  if (cell->kind != TEC_DATUM_EMPTY) rows->filled = rows->count;
+  return &rows->cell_room.items[rows->count++];
 }
 
 static void add_unquoted_cell(void *text, size_t length, void *data) {
@@ -21,7 +19,7 @@ static void add_unquoted_cell(void *text, size_t length, void *data) {
   if (length) memcpy(rows->text_end, text, length);
   rows->text_end += length;
   if (length || rows->separator != ' ')
-    add_cell(rows, (TecTextSpan){rows->text_end - length, rows->text_end});
+    *new_cell(rows) = tec_read_cell((TecTextSpan){rows->text_end - length, rows->text_end});
 }
 
 static void split_quoted(TecRowReader *rows, TecTextSpan line) {
@@ -39,16 +37,18 @@ static void split_quoted(TecRowReader *rows, TecTextSpan line) {
 // Lines without quotes, which are nearly all, are read in place.
 static void split(TecRowReader *rows) {
   TecTextSpan rest = rows->lines.line;
-  rows->count = rows->filled = 0;
+  rows->count = 0;
   if (memchr(rest.start, '"', span_length(rest))) {
     split_quoted(rows, rest);
     rest.start = NULL;
   }
   while (rest.start) {
-    TecTextSpan text = tec_span_cut(&rest, rows->separator);
-    if (span_length(text) || rows->separator != ' ') add_cell(rows, text);
+    if (rows->separator == ' ') rest = tec_span_trim(rest);
+    tec_cut_cell(&rest, rows->separator, new_cell(rows));
   }
   rows->cells = rows->cell_room.items;
+  rows->filled = rows->count;
+  while (rows->filled > 0 && rows->cells[rows->filled - 1].kind == TEC_DATUM_EMPTY) rows->filled--;
 }
 
 static bool next_row(TecRowReader *rows) {

@@ -151,35 +151,41 @@ static bool convert_quickly(uint64_t digits, size_t count, int64_t power, double
   return *size == (double)(wide * (1 + 2 * LDBL_EPSILON));
 }
 
-static bool read_number(TecDatum *cell) {
-  const char *at = cell->text.start;
-  const char *end = cell->text.end;
-  bool is_typeset = end - at > 3 && memcmp(at, "−", 3) == 0;
-  bool is_negative = is_typeset || *at == '-';
-  at += is_typeset ? 3 : is_negative || *at == '+';
+// Reads the number that `text` starts with, and returns its end; NULL if there is none.
+static const char *read_number(TecTextSpan text, bool allows_comma, TecDatum *cell) {
+  const char *at = text.start;
+  const char *end = text.end;
+  bool is_typeset = *at == '\xE2' && end - at > 3 && memcmp(at, "−", 3) == 0;
+  int is_negative = is_typeset | (*at == '-');
+  at += is_typeset ? 3 : is_negative | (*at == '+');
   const char *start = at;
   uint64_t digits = 0, exponent = 0;
   size_t whole = 0, decimals = 0, exponent_digits = 0;
   at = read_digits(at, end, &digits, &whole);
-  if (at < end && (*at == '.' || *at == ',')) {
-    cell->mark = *at;
+  char mark = 0;
+  if (at < end && (*at == '.' || (*at == ',' && allows_comma))) {
+    mark = *at;
     at = read_digits(at + 1, end, &digits, &decimals);
-    if (cell->mark == ',' && decimals == 0) return false;
+    if (mark == ',' && decimals == 0) return NULL;
   }
   bool shrinks = false;
   if (end - at > 1 && (*at == 'e' || *at == 'E')) {
     shrinks = at[1] == '-';
-    at = read_digits(at + 1 + (shrinks || at[1] == '+'), end, &exponent, &exponent_digits);
-    if (exponent_digits == 0) return false;
+    at = read_digits(at + 1 + (shrinks | (at[1] == '+')), end, &exponent, &exponent_digits);
+    if (exponent_digits == 0) return NULL;
   }
-  if (at != end || whole + decimals == 0 || end - cell->text.start > LONGEST_NUMBER) return false;
+  if (whole + decimals == 0 || at - text.start > LONGEST_NUMBER) return NULL;
   int64_t power = exponent_digits > 4 ? EXACT_POWERS
                                       : (int64_t)exponent * (shrinks ? -1 : 1) - (int64_t)decimals;
   double size = 0;
   if (!convert_quickly(digits, whole + decimals, power, &size))
-    size = convert_long_number((TecTextSpan){start, end});
-  cell->value = is_negative ? -size : size;
-  return true;
+    size = convert_long_number((TecTextSpan){start, at});
+  // Signs come at random, so a branch on them would cost as much as all the rest.
+  *cell = (TecDatum){{text.start, at},
+                     isfinite(size) ? TEC_DATUM_NUMBER : TEC_DATUM_INFINITE,
+                     size * (1 - 2 * is_negative),
+                     mark};
+  return at;
 }
 
 TecDatum tec_read_cell(TecTextSpan text) {
@@ -187,15 +193,21 @@ TecDatum tec_read_cell(TecTextSpan text) {
   static const char *const INFINITE[] = {"inf", "+inf", "-inf", "infinity", "-infinity", NULL};
   TecDatum cell = {tec_span_trim(text), .kind = TEC_DATUM_EMPTY};
   if (cell.text.start == cell.text.end) return cell;
-  if (read_number(&cell)) {
-    cell.kind = isfinite(cell.value) ? TEC_DATUM_NUMBER : TEC_DATUM_INFINITE;
-    return cell;
-  }
-  cell.mark = 0;
+  TecDatum number;
+  if (read_number(cell.text, true, &number) == cell.text.end) return number;
   cell.kind = tec_span_is_among(cell.text, MISSING) ? TEC_DATUM_MISSING : TEC_DATUM_TEXT;
   if (tec_span_is_among(cell.text, INFINITE)) cell.kind = TEC_DATUM_INFINITE;
   if (is_sheet_error(cell.text)) cell.kind = TEC_DATUM_FAILED;
   return cell;
+}
+
+void tec_cut_cell(TecTextSpan *rest, char separator, TecDatum *cell) {
+  const char *end = rest->start < rest->end ? read_number(*rest, separator != ',', cell) : NULL;
+  if (end && (end == rest->end || *end == separator)) {
+    rest->start = end == rest->end ? NULL : end + 1;
+  } else {
+    *cell = tec_read_cell(tec_span_cut(rest, separator));
+  }
 }
 
 const char *tec_cell_objection(TecArena *arena, const TecDatum *cell) {

@@ -61,5 +61,7 @@ typedef struct {
 } TecDatum;
 
 TecDatum tec_read_cell(TecTextSpan text);
+// Reads what tec_span_cut would take; a plain number in a single pass.
+void tec_cut_cell(TecTextSpan *rest, char separator, TecDatum *cell);
 // Why a cell that is no number cannot stand for one.
 const char *tec_cell_objection(TecArena *arena, const TecDatum *cell);

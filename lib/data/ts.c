@@ -66,7 +66,8 @@ static bool read_channel(Reader *reader, TecTextSpan rest, double *values, size_
                          size_t *length) {
   TecDatum gap = {.kind = TEC_DATUM_NUMBER};
   for (*length = 0; rest.start;) {
-    TecDatum cell = tec_read_cell(tec_span_cut(&rest, ','));
+    TecDatum cell;
+    tec_cut_cell(&rest, ',', &cell);
     if (cell.kind == TEC_DATUM_MISSING && *length > 0) {
       if (gap.kind == TEC_DATUM_NUMBER) gap = cell;
       continue;

@@ -1,16 +1,19 @@
-#include <stdio.h>
-
+#include "printer.h"
 #include "studies.h"
+#include "study/search.h"
 
-static void describe(const TecStudy *study) {
+static void describe(TecStudy *study) {
   g_autoptr(GString) text = g_string_new("");
-  g_string_append_printf(text, "%s: ok; %s x %s\nThe plan of %s, in the order of a step:\n",
-                         study->spec->name, counted(study->variants.count, "variant").text,
-                         counted(study->seeds.count, "seed").text, study->variants.items[0].label);
+  g_string_printf(text, "%s: ok; %s x %s\n", study->spec->name,
+                  counted(study->variants.count, "variant").text,
+                  counted(study->seeds.count, "seed").text);
+  if (study->search) tec_describe_search(text, study);
+  g_string_append_printf(text, "The plan of %s, in the order of a step:\n",
+                         study->variants.items[0].label);
   TecPlan *plan = tec_study_plan(study, 0);
   tec_plan_describe(text, plan);
   tec_plan_free(plan);
-  fputs(text->str, stdout);
+  print_lines(text->str);
 }
 
 static int check(const Command *command, char ***words) {

@@ -50,6 +50,16 @@ char *printable(const char *text) {
   return copy;
 }
 
+void print_lines(const char *text) {
+  while (*text) {
+    size_t length = strcspn(text, "\n");
+    g_autofree char *line = g_strndup(text, length);
+    g_autofree char *inert = printable(line);
+    puts(inert);
+    text += length + (text[length] != '\0');
+  }
+}
+
 // A leading apostrophe keeps a spreadsheet from taking text for a formula.
 static void print_csv_text(const char *text) {
   g_autofree char *inert = g_strconcat(*text && strchr("=+-@\t\r", *text) ? "'" : "", text, NULL);

@@ -26,5 +26,7 @@ TecRows text_rows(void);
 
 // `text` with control characters as spaces, safe for one line of a terminal. Free with g_free.
 char *printable(const char *text);
+// Prints each line so.
+void print_lines(const char *text);
 // A cell as an aligned table shows it. Free with g_free.
 char *cell_for_people(const TecCell *cell);

@@ -140,6 +140,24 @@ void tec_check_search(TecStudy *study, const TecDesign *design) {
   }
 }
 
+void tec_describe_search(GString *out, TecStudy *study) {
+  Search search;
+  read_search(study, study->variants.items, &search);
+  g_string_append(out, "Its search has ");
+  tec_node_write_plain(out, search.keys.optimiser);
+  g_string_append_printf(out,
+                         " %s %s in %" G_GINT64_FORMAT
+                         " trials, and confirms the winner on %" G_GINT64_FORMAT
+                         " fresh seeds. It varies:\n",
+                         search.keys.minimise ? "minimise" : "maximise", search.metric->text,
+                         search.keys.trials, search.keys.confirm);
+  TEC_EACH(axis, search.axes) {
+    g_string_append_printf(out, "  %s: ", axis->key->text);
+    tec_node_write_plain(out, tec_node_get(search.keys.params, axis->key->text));
+    g_string_append_c(out, '\n');
+  }
+}
+
 bool tec_is_searched(const TecStudy *study, const char *param) {
   const TecNode *search = tec_follow_param(study, study->search);
   return tec_node_item(tec_follow_param(study, tec_node_get(search, "params")), param) != NULL;
@@ -255,6 +273,17 @@ static TecStudy confirmation_of(const TecStudy *study, int64_t seeds) {
   return confirmation;
 }
 
+// Each search has its own revision of it: another's fresh seeds may be those that this one used.
+static const char *confirmation_digest(const TecStudy *study, const TecStudy *confirmation) {
+  g_autoptr(GChecksum) checksum = g_checksum_new(G_CHECKSUM_SHA256);
+  g_checksum_update(checksum, (const guchar *)study->revision.digest, -1);
+  g_checksum_update(checksum, (const guchar *)study->seeds.items,
+                    (gssize)(study->seeds.count * sizeof(int64_t)));
+  TEC_EACH(variant, confirmation->variants)
+    g_checksum_update(checksum, (const guchar *)variant->label, -1);
+  return tec_format(study->arena, "%s", g_checksum_get_string(checksum));
+}
+
 bool tec_study_search(TecStudy *study, TecStore *store, const TecExecution *execution,
                       TecLaunch *launch, TecFindings *findings, GError **error) {
   if (execution->shards || execution->only)
@@ -280,6 +309,7 @@ bool tec_study_search(TecStudy *study, TecStore *store, const TecExecution *exec
     TEC_APPEND(study->arena, confirmation->variants,
                tec_variant_at(study, TEC_BEST, search->base, progress.winner));
   }
+  confirmation->revision.digest = confirmation_digest(study, confirmation);
   findings->outcomes = evaluate(&progress, confirmation, confirmation->variants);
   return findings->outcomes != NULL;
 }

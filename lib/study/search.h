@@ -21,6 +21,8 @@ typedef struct {
 
 // Checks the search of each of the study's variants, reporting errors.
 void tec_check_search(TecStudy *study, const TecDesign *design);
+// Appends some lines on the first variant's search.
+void tec_describe_search(GString *out, TecStudy *study);
 bool tec_is_searched(const TecStudy *study, const char *param);
 // As tec_study_execute, but `launch` gets only the counts of runs.
 bool tec_study_search(TecStudy *study, TecStore *store, const TecExecution *execution,

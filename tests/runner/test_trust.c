@@ -9,7 +9,7 @@ static void text_stays_text(void) {
   g_autoptr(Folder) folder = folder_with(WALK
                                          "name: \"=1+1'); DROP TABLE runs; --\\\"\\\\\\e[2J\"\n"
                                          "study: {variants: {'@a|<b>_\\input{c}%&$': {}}}");
-  succeeds(folder, "tectum run s.yaml 2>&1 && tectum list && tectum show 1");
+  succeeds(folder, "tectum run s.yaml 2>&1 && tectum check s.yaml && tectum list && tectum show 1");
   g_assert_null(strchr(folder->out, '\033'));
   prints(folder, "\n1,\"'=1+1'); DROP TABLE runs; --\"\"", "tectum export");
   assert_contains(folder->out, ",'@a|");
@@ -17,6 +17,8 @@ static void text_stays_text(void) {
   prints(folder,
          "& @a\\textbar{}\\textless{}b\\textgreater{}\\_\\textbackslash{}input\\{c\\}\\%\\&\\$ &",
          "tectum compare --format latex");
+  prints(folder, "\n$\\tau$=$-$2 $\\leq$ $\\Omega$ -{}- é \\\\",
+         "tectum query --format latex \"SELECT 'τ=-2 ≤ Ω -- é'\"");
   prints(folder, "digraph \"=1+1'); DROP TABLE runs; --\\\"\\\\ [2J\" {", "tectum graph s.yaml");
 }
 

@@ -58,6 +58,22 @@ static void a_search_resumes_and_extends(void) {
   assert_contains(folder->err, " 0 runs computed");
 }
 
+static void no_seed_of_a_search_is_among_those_that_confirm_it(void) {
+  g_autoptr(Folder) folder = folder_new();
+  folder_write(folder, "s.yaml", SEARCH("minimise: loss, trials: 9, confirm: 4, " RANGES));
+  g_assert_cmpint(shell(folder, "tectum run s.yaml && tectum run s.yaml --seeds 4"), ==, 0);
+  assert_query(folder, "SELECT experiment, min(seed), max(seed) FROM results GROUP BY 1",
+               "bowl|0|3\nbowl-confirm|4|7");
+}
+
+static void check_describes_the_search(void) {
+  g_autoptr(Folder) folder = folder_new();
+  folder_write(folder, "s.yaml", USUAL);
+  g_assert_cmpint(shell(folder, "tectum check s.yaml --set n=2"), ==, 0);
+  assert_contains(folder->out, "cma_es minimise loss in 150 trials");
+  assert_contains(folder->out, "varies:\n  x: {from: -1, to: 1}\nThe plan");
+}
+
 static void set_pins_a_searched_parameter(void) {
   g_autoptr(Folder) folder = folder_new();
   folder_write(folder, "s.yaml", USUAL);
@@ -105,6 +121,8 @@ int main(int argc, char **argv) {
   ADD_TEST(the_winner_is_confirmed_on_fresh_seeds);
   ADD_TEST(every_optimiser_can_search);
   ADD_TEST(a_search_resumes_and_extends);
+  ADD_TEST(no_seed_of_a_search_is_among_those_that_confirm_it);
+  ADD_TEST(check_describes_the_search);
   ADD_TEST(set_pins_a_searched_parameter);
   ADD_TEST(failed_trials_rank_last_and_are_counted);
   ADD_TEST(mistakes_are_refused);

@@ -14,21 +14,26 @@ typedef struct {
   size_t identical, different, impossible, skipped;
 } Tally;
 
-static void note_change(Tally *tally, const char *what, const char *then, const char *now) {
-  if (strcmp(then, now) == 0) return;
-  g_autofree char *note = g_strdup_printf("%s: `%s` then, `%s` now", what, then, now);
+static void note_once(Tally *tally, const char *note) {
   char *line = printable(note);
   if (g_hash_table_add(tally->notes, line)) printf("note: %s\n", line);
 }
 
+static void note_change(Tally *tally, const char *what, const char *then, const char *now) {
+  if (strcmp(then, now) == 0) return;
+  g_autofree char *note = g_strdup_printf("%s: `%s` then, `%s` now", what, then, now);
+  note_once(tally, note);
+}
+
 static void describe(GString *line, const TecDifference *difference) {
   g_string_append(line, "differs");
+  if (difference->different > 0) {
+    g_string_append_printf(
+        line, " in %" PRId64 " of %" PRId64 " numbers, by at most %.3g (in %s), or %.3g relatively",
+        difference->different, difference->compared, difference->largest, difference->where,
+        difference->relative);
+  }
   if (*difference->mismatch) g_string_append_printf(line, "; %s", difference->mismatch);
-  if (difference->different == 0) return;
-  g_string_append_printf(
-      line, " in %" PRId64 " of %" PRId64 " numbers, by at most %.3g (in %s), or %.3g relatively",
-      difference->different, difference->compared, difference->largest, difference->where,
-      difference->relative);
 }
 
 static void report(void *context, const TecReplayed *replayed) {
@@ -38,6 +43,12 @@ static void report(void *context, const TecReplayed *replayed) {
   note_change(tally, "another build, by another compiler", then->compiler, tally->here.compiler);
   note_change(tally, "another build, with other libraries", then->libraries, tally->here.libraries);
   note_change(tally, "another CPU", then->cpu, tally->here.cpu);
+  if (replayed->other_program) {
+    g_autofree char *note = g_strdup_printf(
+        "another program `%s`: its command or a file that it names has changed; then it was %s",
+        replayed->other_program, replayed->stored->programs);
+    note_once(tally, note);
+  }
   const TecDifference *difference = &replayed->difference;
   g_autoptr(GString) line = g_string_new("");
   if (replayed->is_skipped) {

@@ -39,6 +39,13 @@ bool tec_store_recall(TecStore *store, TecArena *arena, int64_t run_id, TecRecal
   return true;
 }
 
+bool tec_store_input_differs(TecStore *store, int64_t model_id, TecInput input) {
+  return tec_sql_integer(tec_sql(store,
+                                 "SELECT 1 FROM variants JOIN revision_inputs USING (revision_id) "
+                                 "WHERE model_id = ? AND name = ? AND sha256 != ?",
+                                 "itt", model_id, input.name, input.sha256));
+}
+
 bool tec_store_recall_files(TecStore *store, int64_t recipe_id, TecFiles *files, GError **error) {
   for (sqlite3_stmt *row = tec_sql(store,
                                    "SELECT path, sha256, content FROM recipe_files JOIN inputs "

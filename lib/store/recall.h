@@ -16,6 +16,8 @@ typedef struct {
 bool tec_store_all_runs(TecStore *store, TecArena *arena, TecRunIds *ids, GError **error);
 bool tec_store_recall(TecStore *store, TecArena *arena, int64_t run_id, TecRecalled *run,
                       GError **error);
+// Whether the model was made with another version of this input.
+bool tec_store_input_differs(TecStore *store, int64_t model_id, TecInput input);
 // Adds the recipe's files to `files`.
 bool tec_store_recall_files(TecStore *store, int64_t recipe_id, TecFiles *files, GError **error);
 

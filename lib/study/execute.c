@@ -96,7 +96,7 @@ static bool run_task(Pool *pool, size_t task) {
   if (record && record->lacks_memory && pool->workers > 1) return false;
   release_plan(pool, variant);
   if (error) fail(pool, error);
-  // The signal that stops a study also ends objective programs, which is no failure of the run.
+  // Slurm signals objective programs too when it stops a study, which is no failure of the run.
   if (record && !(record->error && is_interrupted(pool)))
     hand_over(pool, (Finished){task, g_steal_pointer(&record)});
   return true;

@@ -89,22 +89,38 @@ static void hash_file(GChecksum *checksum, const char *path) {
                     (gssize)g_mapped_file_get_length(file));
 }
 
-// A program is its command, and every file that a word of the command names.
-static void identify_program(TecStudy *study, const char *pair) {
-  size_t length = strcspn(pair, "=");
-  g_auto(GStrv) words = NULL;
-  if (length == 0 || !pair[length] || !g_shell_parse_argv(pair + length + 1, NULL, &words, NULL)) {
-    tec_error(study->reader.diagnostics, tec_option_node(study, "--objective", pair, 0)->place,
-              "expected NAME=COMMAND, with its quotes closed");
-    return;
-  }
-  g_autoptr(GChecksum) checksum = g_checksum_new(G_CHECKSUM_SHA256);
-  hash_text(checksum, pair);
+// A word may also name a file as `--option=FILE` or `<FILE`. One that the shell writes to is left
+// out, or a log would make every run new.
+static void hash_named_files(GChecksum *checksum, char *const *words) {
   g_autofree char *executable = g_find_program_in_path(words[0]);
   hash_file(checksum, executable);
-  for (char **word = words + 1; *word; word++) hash_file(checksum, *word);
-  TEC_APPEND(study->arena, study->programs,
-             (TecInput){pair, tec_format(study->arena, "%s", g_checksum_get_string(checksum))});
+  for (char *const *word = words + 1; *word; word++) {
+    if (g_str_has_suffix(word[-1], ">")) continue;
+    hash_file(checksum, *word);
+    const char *sign = strpbrk(*word, "=<");
+    if (sign) hash_file(checksum, sign + 1);
+  }
+}
+
+const char *tec_program_digest(TecArena *arena, const char *pair) {
+  size_t length = strcspn(pair, "=");
+  g_auto(GStrv) words = NULL;
+  if (length == 0 || !pair[length] || !g_shell_parse_argv(pair + length + 1, NULL, &words, NULL))
+    return NULL;
+  g_autoptr(GChecksum) checksum = g_checksum_new(G_CHECKSUM_SHA256);
+  hash_text(checksum, pair);
+  hash_named_files(checksum, words);
+  return tec_format(arena, "%s", g_checksum_get_string(checksum));
+}
+
+static void identify_program(TecStudy *study, const char *pair) {
+  const char *digest = tec_program_digest(study->arena, pair);
+  if (digest) {
+    TEC_APPEND(study->arena, study->programs, (TecInput){pair, digest});
+  } else {
+    tec_error(study->reader.diagnostics, tec_option_node(study, "--objective", pair, 0)->place,
+              "expected NAME=COMMAND, with its quotes closed");
+  }
 }
 
 void tec_identify_study(TecStudy *study) {
@@ -159,7 +175,7 @@ static TecRecipe *make_recipe(TecStudy *study, const TecPlan *plan, const char *
   TEC_EACH(name, plan->programs) {
     const TecInput *program = find_program(study, *name);
     TEC_APPEND(arena, recipe->inputs,
-               (TecInput){tec_format(arena, "--objective %s", *name), program->sha256});
+               (TecInput){tec_format(arena, TEC_PROGRAM_INPUT, *name), program->sha256});
     g_autofree char *quoted = g_shell_quote(program->name);
     g_string_append_printf(programs, " --objective %s", quoted);
   }

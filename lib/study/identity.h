@@ -9,6 +9,11 @@ const TecProgram *tec_try_constant(TecReader *reader, const TecNode *scalar, int
 void tec_write_value_json(GString *out, TecReader *reader, const TecNode *node);
 bool tec_same_value(TecReader *reader, const TecNode *a, const TecNode *b);
 
+// How a program is listed among a revision's inputs.
+#define TEC_PROGRAM_INPUT "--objective %s"
+// Of `NAME=COMMAND` and the files that the command names. NULL if it has another form.
+const char *tec_program_digest(TecArena *arena, const char *pair);
+
 // Fills in the study's model text, programs and revision, reporting errors.
 void tec_identify_study(TecStudy *study);
 // Whether the command line names each program that the plan runs; reports those it lacks.

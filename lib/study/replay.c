@@ -4,6 +4,7 @@
 
 #include "store/read.h"
 #include "study/compute.h"
+#include "study/identity.h"
 #include "study/platform.h"
 
 // Runs are replayed in batches, which grow while they are quick.
@@ -97,17 +98,25 @@ typedef struct {
   TecStore *store;
   const TecReplay *replay;
   size_t memory;
+  TecNames digests;        // of the programs
   TecArena *recipe_arena;  // of the recipes in use
   Recipe recipe;
 } Replayer;
 
-static const char *missing_program(TecArena *arena, const TecPlan *plan, const char *const *given) {
-  TEC_EACH(name, plan->programs) {
-    const char *const *pair = given;
-    while (pair && *pair && !g_str_has_prefix(*pair, tec_format(arena, "%s=", *name))) pair++;
-    if (!pair || !*pair) return tec_format(arena, "it needs `--objective %s=COMMAND`", *name);
+static void check_programs(const Replayer *replayer, TecArena *arena, Item *item) {
+  const char *const *given = replayer->replay->programs;
+  TEC_EACH(name, item->plan->programs) {
+    const char *start = tec_format(arena, "%s=", *name);
+    size_t i = 0;
+    while (i < replayer->digests.count && !g_str_has_prefix(given[i], start)) i++;
+    if (i == replayer->digests.count || !replayer->digests.items[i]) {
+      item->replayed.obstacle = tec_format(arena, "it needs `--objective %s=COMMAND`", *name);
+    } else if (tec_store_input_differs(replayer->store, item->stored.model_id,
+                                       (TecInput){tec_format(arena, TEC_PROGRAM_INPUT, *name),
+                                                  replayer->digests.items[i]})) {
+      item->replayed.other_program = *name;
+    }
   }
-  return NULL;
 }
 
 static bool prepare(Replayer *replayer, TecArena *arena, Item *item, const Item *previous,
@@ -119,6 +128,7 @@ static bool prepare(Replayer *replayer, TecArena *arena, Item *item, const Item 
   if (previous && previous->stored.model_id == run->model_id) {
     item->plan = previous->plan;
     item->replayed.obstacle = previous->replayed.obstacle;
+    item->replayed.other_program = previous->replayed.other_program;
     return true;
   }
   if (!replayer->recipe_arena || replayer->recipe.id != run->recipe_id) {
@@ -131,9 +141,11 @@ static bool prepare(Replayer *replayer, TecArena *arena, Item *item, const Item 
   }
   g_autoptr(GError) refusal = NULL;
   item->plan = plan_model(arena, &replayer->recipe, run, replayer->replay->registry, &refusal);
-  item->replayed.obstacle = item->plan
-                                ? missing_program(arena, item->plan, replayer->replay->programs)
-                                : tec_format(arena, "%s", refusal->message);
+  if (item->plan) {
+    check_programs(replayer, arena, item);
+  } else {
+    item->replayed.obstacle = tec_format(arena, "%s", refusal->message);
+  }
   return true;
 }
 
@@ -180,6 +192,9 @@ static void replay_batch(Replayer *replayer, const int64_t *ids, size_t count, G
 
 bool tec_replay(TecStore *store, TecRunIds ids, const TecReplay *replay, GError **error) {
   Replayer replayer = {store, replay, .memory = tec_usable_memory()};
+  g_autoptr(TecArena) arena = tec_arena_new();
+  for (const char *const *pair = replay->programs; pair && *pair; pair++)
+    TEC_APPEND(arena, replayer.digests, tec_program_digest(arena, *pair));
   GError *failure = NULL;
   for (size_t first = 0, each = FEWEST_PER_WORKER; first < ids.count && !failure;) {
     gint64 start = g_get_monotonic_time();

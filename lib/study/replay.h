@@ -10,8 +10,9 @@ const TecPlan *tec_rebuild_model(TecStore *store, TecArena *arena, const TecReca
 typedef struct {
   int64_t run_id;
   const TecRecalled *stored;
-  const char *obstacle;  // why it could not be recomputed, or NULL
-  bool is_skipped;       // it ran out of time, so there is nothing to repeat
+  const char *obstacle;       // why it could not be recomputed, or NULL
+  const char *other_program;  // the name of one that has changed since, or NULL
+  bool is_skipped;            // it ran out of time, so there is nothing to repeat
   TecDifference difference;
 } TecReplayed;
 

@@ -69,6 +69,14 @@ static void an_objective_program_is_part_of_the_identity(void) {
   assert_contains(folder->out, "it needs `--objective f=COMMAND`");
   g_assert_false(folder_has(folder, "ran"));
   succeeds(folder, "tectum replay 2 --objective 'f=sh f.sh'");
+  g_assert_null(strstr(folder->out, "note:"));
+  exits(folder, 1, "tectum replay 1 --objective 'f=sh f.sh'");
+  assert_contains(folder->out, "note: another program `f`");
+
+  const char *logging = "tectum run s.yaml --objective 'f=sh f.sh --table=t 2> log'";
+  says(folder, "1 run computed", "echo 1 >t; %s", logging);
+  says(folder, "0 runs computed", "echo more >>log; %s", logging);
+  says(folder, "1 run computed", "echo 2 >t; %s", logging);
 }
 
 static void parameters_are_told_apart_by_meaning(void) {

@@ -37,7 +37,8 @@ connections:
   - {from: comparing, to: baselines.enable}
 
 phases:
-  - &episode {name: record, repeat: data.episodes, duration: data.duration, reset: true}
+  - &episode {name: record, repeat: "min(data.episodes, floor(series.train/data.duration))",
+              duration: data.duration, reset: true}
   - {<<: *episode, name: pretrain, repeat: data.train_episodes, set: {comparing: 1}}
   - {<<: *episode, name: before, repeat: data.test_episodes, learn: false, set: {comparing: 1}}
   - name: epoch

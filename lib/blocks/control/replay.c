@@ -107,8 +107,11 @@ static void choose_episode(void *data) {
   bool is_test = tec_in_any_phase(self->instance, self->config->test_phases);
   *self->recording = tec_in_phase(self->instance, self->config->phase);
   if ((*self->recording != 0) != (cursor->recorded < total)) {
-    tec_fail(self->instance, "the run must start with exactly %zu trials of the phase `%s`", total,
-             self->config->phase);
+    tec_fail(self->instance,
+             "the run must start with exactly %zu trials of the phase `%s`, for `episodes` + "
+             "`tests` of %zu steps, but its data %s after %zu",
+             total, self->config->phase, self->steps, cursor->recorded < total ? "end" : "go on",
+             cursor->recorded);
   } else if (*self->recording != 0) {
     cursor->episode = cursor->recorded;
   } else {

@@ -13,6 +13,7 @@ params:
   p: >-
     if($nonlinear, [[0.5, 0], [0, 1]],
     [[1.5388364940554657, 0.4142135623730956], [0.4142135623730956, 0.941675110677226]])
+  solver: descent  # the paper's
   readout: tied
   radius: 0.1
   start: [0, 0]
@@ -21,8 +22,8 @@ run: {dt: 0.02}
 
 blocks:
   plant: {type: affine_plant, states: 2, drift: $drift, gain: $gain, start: $start, method: rk4}
-  control: {type: actor_critic, readout: $readout, radius: $radius, start_gain: $start_gain,
-            critic_scale: 0.42, critic_floor: 0.01,
+  control: {type: actor_critic, solver: $solver, readout: $readout, radius: $radius,
+            start_gain: $start_gain, critic_scale: 0.42, critic_floor: 0.01,
             actor_scale: 1.7, actor_floor: 0.01, actor_bias: 0.5, actor_rate: 0.01}
   best_gradient: {type: function, value: 2 * $p @ x}
   best_control: {type: function, inputs: [gradient, g], value: -0.5 * gradient @ g}

@@ -5,7 +5,7 @@ about: >-
 
 params:
   plant: duffing
-  solver: kalman
+  solver: null  # the default, or descent
   episodes: 8000
   draw: [0, 0, 0, 0]
   actor_rate: 0.005
@@ -15,7 +15,7 @@ run: {dt: 0.02}
 modules:
   # Three copies of a plant: under the start gain, the learned control, and the regulator.
   contest:
-    params: {plant: duffing, start: 0, start_gain: 0, a: -1, b: 1, r: 1, solver: kalman, actor_rate: 0}
+    params: {plant: duffing, start: 0, start_gain: 0, a: -1, b: 1, r: 1, solver: null, actor_rate: 0}
     outputs: {costs: costs}
     blocks:
       plant: {type: $plant, copies: 3, start: $start, method: rk4}

@@ -29,7 +29,7 @@ modules:
       - {if: [{$rule: stdp}, not $spiking], because: "`stdp` needs `spiking: true`"}
       - {if: $gain <= 0, because: "`gain` must be above 0; `rate: 0` leaves the network untaught"}
     inputs: {in: encoder, target: target}
-    outputs: {out: output, error: comparator, control: feedback.control, v: population}
+    outputs: {out: output, error: comparator, control: control, v: population}
     blocks:
       encoder: {type: random_encoder, size: $neurons, scale: $input_scale}
       population: {type: leaky_population, neurons: $neurons, fixed: $fixed, leak: $leak,
@@ -43,7 +43,11 @@ modules:
               per_sample: true}
       random: {if: {$decoder: random}, type: random_decoder, fixed: $fixed}
       comparator: {type: comparator}
-      feedback: {type: $feedback, q: $q, r: $r}
+      # The error's dynamics are alike in all directions, so the paper's cheap descent is enough.
+      feedback: {if: &learned {$feedback: [actor_critic, critic_only]}, type: $feedback, q: $q, r: $r,
+                 solver: descent}
+      regulator: {if: {$feedback: fixed_gain}, type: fixed_gain, q: $q, r: $r}
+      control: {type: sum}
       projection: {type: feedback_projection, fixed: $fixed}
       feedback_hebb: {if: {$rule: feedback_hebb}, type: feedback_hebb, rate: $rate*(1 + 1/$gain)}
       gated_hebb: {if: {$rule: gated_hebb}, type: gated_hebb, rate: $rate*(1 + 1/$gain), bounds: $bounds}
@@ -67,22 +71,25 @@ modules:
 
       - {from: output, to: comparator}
       - {from: target, to: comparator.target}
-      - {from: comparator, to: feedback.state}
-      - {if: {$feedback: [actor_critic, critic_only]}, from: comparator, to: feedback.drift, weight: -1}
-      - {if: {$rule: [feedback_hebb, oja, stdp]}, from: feedback.control, to: projection}
+      - {if: *learned, from: comparator, to: feedback.state}
+      - {if: *learned, from: comparator, to: feedback.drift, weight: -1}
+      - {if: *learned, from: feedback, to: control}
+      - {if: {$feedback: fixed_gain}, from: comparator, to: regulator}
+      - {if: {$feedback: fixed_gain}, from: regulator, to: control}
+      - {if: {$rule: [feedback_hebb, oja, stdp]}, from: control, to: projection}
       - {from: projection, to: population.plastic}
 
       # Every change that this rule makes lies along the projection B, so W = B A, and A is learned.
       - {if: {$rule: feedback_hebb}, name: synapses, from: centred, to: projection, transform: 0,
          learn: feedback_hebb}
-      - {if: {$rule: feedback_hebb}, from: feedback.control, to: feedback_hebb.feedback}
+      - {if: {$rule: feedback_hebb}, from: control, to: feedback_hebb.feedback}
 
       - {if: {$rule: gated_hebb}, name: synapses, from: centred, to: population.plastic, transform: 0,
          learn: gated_hebb}
       - {if: {$rule: gated_hebb}, from: "population.change[$fixed:]", to: gated_hebb.change}
       - {if: {$rule: gated_hebb}, from: comparator.on, to: gated_hebb.gate}
       - {if: {$rule: gated_hebb}, from: gated_hebb, to: gated.share}
-      - {if: {$rule: gated_hebb}, from: feedback.control, to: gated.u}
+      - {if: {$rule: gated_hebb}, from: control, to: gated.u}
       - {if: {$rule: gated_hebb}, from: gated, to: projection}
 
       # Dividing by dt makes this rule's rate one per step, like the others'.

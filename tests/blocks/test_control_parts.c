@@ -125,6 +125,7 @@ static void replay_resumes_from_checkpoints(void) {
 static void replay_fails_a_protocol_that_does_not_fit(void) {
   static const char *const CASES[][2] = {
       {"repeat: 6, duration: 1", "exactly 7 trials of the phase `record`"},
+      {"repeat: 3, duration: 1", "`episodes` + `tests` of 1 steps, but its data end after 3"},
       {"repeat: 7, duration: 2", "a trial lasted 2 steps, but an episode has 1"},
   };
   for (size_t i = 0; i < G_N_ELEMENTS(CASES); i++) {
@@ -150,7 +151,7 @@ static void mistakes_are_named(void) {
       {"controlled_network, rule: ojaa", "did you mean `oja`"},
       {"controlled_network, rule: stdp", "`stdp` needs `spiking: true`"},
       {"critic_only, units: 1e6", "past the limit of 2000 units"},
-      {"critic_only, units: 1500, readout: free, solver: kalman", "limited to 2000 weights"},
+      {"critic_only, units: 1500, readout: free", "limited to 2000 weights"},
   };
   for (size_t i = 0; i < G_N_ELEMENTS(CASES); i++) {
     g_autofree char *spec = g_strdup_printf(

@@ -1,5 +1,5 @@
-// Learns the gradient L of the cost to go of dx/dt = f + g u (Modiri 2023, equations 22-26), by
-// normalised descent on the square of the residual d = x^T Q x + u^T R u + L . (f + g u).
+// Learns the gradient L of the cost to go of dx/dt = f + g u (Modiri 2023, equations 22-26), by a
+// Kalman filter or normalised descent on the residual d = x^T Q x + u^T R u + L . (f + g u).
 // Tied readout: L = E^T (w z), a true gradient when the reservoir has no memory. Free: L = W z.
 #include <math.h>
 #include <string.h>
@@ -35,14 +35,14 @@ static const TecParam PARAMS[] = {
     TEC_COST_PARAMS(Config),
     TEC_PARAM(Config, rate, TEC_NUMBER, .range = TEC_NON_NEGATIVE, .fallback = "0.1",
               .tunable = true,
-              .help = "the share of the residual that one step removes; for `kalman`, the variance "
-                      "by which each weight may wander in a step"),
+              .help = "the variance by which each weight may wander in a step; for `descent`, the "
+                      "share of the residual that one step removes"),
     TEC_PARAM(Config, floor, TEC_NUMBER, .range = TEC_POSITIVE, .fallback = "1e-10",
               .help = "added to the squared length that updates are divided by"),
     TEC_PARAM(Config, readout, TEC_CHOICE, .choices = READOUTS, .fallback = "tied",
               .help = "`free` is the paper's; it can zero the residual with a wrong gradient"),
-    TEC_PARAM(Config, solver, TEC_CHOICE, .choices = SOLVERS, .fallback = "descent",
-              .help = "`descent` is the paper's; `kalman` copes with a cost to go that is far "
+    TEC_PARAM(Config, solver, TEC_CHOICE, .choices = SOLVERS, .fallback = "kalman",
+              .help = "`descent` is the paper's, and cheaper; it fails if the cost to go is far "
                       "steeper in some directions than in others"),
     TEC_PARAM(Config, warmup, TEC_INTEGER, .range = TEC_NON_NEGATIVE, .fallback = "0",
               .help = "for this many steps of learning, `control` is the one of `start_gain`"),
@@ -80,7 +80,9 @@ static void check(TecBlock *block) {
                        config->readout == TIED ? TEC_VECTOR(config->echo.units)
                                                : TEC_MATRIX(states, config->echo.units));
   if (config->solver == KALMAN && tec_output_size(block, WEIGHTS) > MOST_FILTERED_WEIGHTS)
-    tec_block_error(block, "solver", "`kalman` is limited to %d weights", MOST_FILTERED_WEIGHTS);
+    tec_block_error(block, "solver",
+                    "the solver `kalman` is limited to %d weights; `descent` is not",
+                    MOST_FILTERED_WEIGHTS);
 }
 
 typedef struct {

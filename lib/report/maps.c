@@ -149,6 +149,34 @@ static void plot_profile(const TecPlotting *plotting, const TecSignal *signal,
                          .points = tec_thin_finish(&thinner)});
 }
 
+typedef struct {
+  size_t width;
+  bool *is_used;
+} Usage;
+
+static void note_usage(void *context, double time, const double *values) {
+  const Usage *usage = context;
+  for (size_t i = 0; i < usage->width; i++) usage->is_used[i] |= values[i] != 0;
+}
+
+// A probe shows 0 where there is no synapse, which would pass for a weight at its lower bound.
+static bool plot_weight_histogram(const TecPlotting *plotting, TecSignal signal, double *weights) {
+  Usage usage = {signal.width, TEC_NEW_ARRAY(plotting->arena, bool, signal.width)};
+  signal.span = NULL;
+  if (!tec_signal_read(&signal, note_usage, &usage, plotting->error)) return false;
+  size_t count = 0;
+  for (size_t i = 0; i < signal.width; i++) {
+    if (usage.is_used[i]) weights[count++] = weights[i];
+  }
+  if (count == 0) count = signal.width;
+  tec_plot_histogram(plotting, signal.name, weights, count);
+  if (count < signal.width) {
+    tec_caption(plotting, "Left out: %zu of %zu that are always 0, as absent synapses are.",
+                signal.width - count, signal.width);
+  }
+  return true;
+}
+
 bool tec_plot_frames(const TecPlotting *plotting, const TecPlan *plan, const TecSignal *signal,
                      const TecOutline *outline, TecView view) {
   TecArena *arena = plotting->arena;
@@ -164,6 +192,8 @@ bool tec_plot_frames(const TecPlotting *plotting, const TecPlan *plan, const Tec
   if (!tec_signal_read(signal, add_frame, &film, plotting->error)) return false;
   if (!is_picture) {
     tec_caption(plotting, "At %s.", time_text(arena, plan, film.times[0]));
+    if (view == TEC_VIEW_HISTOGRAM && signal->role == TEC_ROLE_WEIGHTS)
+      return plot_weight_histogram(plotting, *signal, film.last);
     if (view == TEC_VIEW_HISTOGRAM)
       tec_plot_histogram(plotting, signal->name, film.last, signal->width);
     if (view != TEC_VIEW_HISTOGRAM) plot_profile(plotting, signal, film.last);

@@ -30,6 +30,16 @@ static TecNames names_of(TecArena *arena, json_t *blocks) {
   return names;
 }
 
+// A connection called NAME keeps its weights in a block `NAME:part`.
+static const char *find_path(TecArena *arena, json_t *blocks, const char *name) {
+  if (weights_of(json_object_get(blocks, name))) return name;
+  const char *prefix = tec_format(arena, "%s:", name);
+  TEC_EACH(path, names_of(arena, blocks)) {
+    if (g_str_has_prefix(*path, prefix)) return *path;
+  }
+  return name;
+}
+
 TecNames tec_saved_weights(const TecSubject *subject, int64_t run_id) {
   return names_of(subject->arena, load_blocks(subject->store, subject->arena, run_id, NULL));
 }
@@ -57,7 +67,7 @@ bool tec_plot_weights(const TecPlotting *plotting) {
   if (!blocks) return false;
   if (plotting->plot->names.count > 1)
     return tec_set_error(plotting->error, "one figure shows the weights of one block");
-  const char *path = plotting->plot->names.items[0];
+  const char *path = find_path(plotting->arena, blocks, plotting->plot->names.items[0]);
   const json_t *saved = weights_of(json_object_get(blocks, path));
   if (!saved) {
     return tec_set_error(plotting->error, "run %" PRId64 " saved no weights of `%s`%s", run->id,

@@ -187,6 +187,24 @@ static void a_rate_is_not_zero_where_nothing_was_recorded(void) {
   g_assert_cmpstr(folder->out, ==, "40 1000\n");
 }
 
+static void absent_synapses_are_not_counted_as_weights(void) {
+  g_autoptr(Folder) folder = with_results(
+      "run: {duration: 2 ms, dt: 1 ms, save_weights: true}\n"
+      "blocks:\n"
+      "  inputs: {type: poisson, count: 6, rate: 0}\n"
+      "  cells: {type: lif, count: 6}\n"
+      "  rule: {type: stdp, a_plus: 0.1, a_minus: 0.1, bounds: [0, 2]}\n"
+      "connections:\n"
+      "  - {name: plastic, from: inputs, to: cells.exc, wiring: one_to_one,\n"
+      "     weight: 'uniform(1, 2)', learn: rule}\n"
+      "probes: {w: plastic.weights}\n");
+  g_assert_cmpint(shell(folder,
+                        "cmp <(tectum plot --probe w --kind histogram --data csv | tail -n +2) "
+                        "<(tectum plot --weights plastic --data csv | tail -n +2)"),
+                  ==, 0);
+  assert_contains(folder->err, "30 of 36 that are always 0");
+}
+
 static Folder *gallery;
 
 static void spikes_and_weights_agree_with_the_stored_ones(void) {
@@ -350,6 +368,7 @@ int main(int argc, char **argv) {
   ADD_TEST(fields_and_paths_have_their_values_in_place);
   ADD_TEST(convergence_is_drawn_against_evaluations);
   ADD_TEST(a_rate_is_not_zero_where_nothing_was_recorded);
+  ADD_TEST(absent_synapses_are_not_counted_as_weights);
   ADD_TEST(spikes_and_weights_agree_with_the_stored_ones);
   ADD_TEST(the_command_under_each_figure_draws_it);
   ADD_TEST(a_report_has_every_part);

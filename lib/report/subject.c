@@ -57,12 +57,16 @@ const TecPlan *tec_case_plan(const TecSubject *subject, TecCase *which) {
   if (which->was_planned) return which->plan;
   g_autoptr(GError) error = NULL;
   which->was_planned = true;
-  TecRecalled run;
+  TecRecalled run = {0};
   if (tec_store_recall(subject->store, subject->arena, which->stored.runs.items->id, &run, &error))
     which->plan =
         tec_rebuild_model(subject->store, subject->arena, &run, subject->registry, &error);
-  if (error) which->plan_error = tec_format(subject->arena, "%s", error->message);
-  return which->plan;
+  if (!error) return which->plan;
+  bool has_plugins = run.programs && strstr(run.programs, "--plugin");
+  which->plan_error = tec_format(
+      subject->arena, "%s%s", has_plugins ? "it ran with a plugin, so give `--plugin FILE`: " : "",
+      error->message);
+  return NULL;
 }
 
 static const char *unit_of(const TecSubject *subject, const char *name) {

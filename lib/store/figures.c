@@ -131,7 +131,9 @@ bool tec_store_platforms(TecStore *store, int64_t revision_id, TecRows rows, GEr
 
 bool tec_store_revision_files(TecStore *store, int64_t revision_id, TecRows rows, GError **error) {
   static const char SQL[] =
-      "SELECT DISTINCT path AS file, sha256 FROM recipe_files WHERE recipe_id IN " REVISION_RECIPES;
+      "SELECT DISTINCT path AS file, sha256 FROM recipe_files WHERE recipe_id IN " REVISION_RECIPES
+      " UNION ALL SELECT name, sha256 FROM revision_inputs WHERE revision_id = ?1 AND "
+      "(name LIKE '--plugin %' OR name LIKE '--objective %')";
   return tec_sql_stream(store, SQL, tec_sql(store, SQL, "i", revision_id), rows, error);
 }
 

@@ -28,6 +28,9 @@ static void the_example_meets_its_claims(void) {
   assert_contains(folder->out, "\n1..2\n");
   g_assert_cmpint(shell(folder, "tectum replay --plugin example.so"), ==, 0);
   g_assert_cmpint(shell(folder, "tectum replay"), !=, 0);
+  g_assert_cmpint(shell(folder, "tectum report slew"), ==, 0);
+  assert_contains(folder->out, "so give `--plugin FILE`");
+  assert_contains(folder->out, "<td>--plugin example");
   g_assert_cmpint(shell(folder,
                         "for command in 'check slew.yaml' 'graph slew.yaml' blocks schema; do "
                         "tectum $command --plugin example.so | grep -c slew_limit || exit; done"),

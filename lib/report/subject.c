@@ -6,21 +6,8 @@
 #include "base/number.h"
 #include "base/table.h"
 #include "study/identity.h"
+#include "study/label.h"
 #include "study/replay.h"
-
-// Splits at the commas that stand outside brackets.
-static TecNames split_label(TecArena *arena, const char *label) {
-  TecNames parts = {0};
-  int depth = 0;
-  for (const char *start = label, *next = label; strcmp(label, "default") != 0; next++) {
-    if (*next) depth += (strchr("([{", *next) != NULL) - (strchr(")]}", *next) != NULL);
-    if (*next && (depth > 0 || !g_str_has_prefix(next, ", "))) continue;
-    TEC_APPEND(arena, parts, tec_format(arena, "%.*s", (int)(next - start), start));
-    if (!*next) break;
-    start = next + 2;
-  }
-  return parts;
-}
 
 // A part without a value is the name of a variant.
 static bool sets(const char *part, const char *name) {
@@ -183,7 +170,7 @@ bool tec_subject_load(TecSubject *subject, TecArena *arena, TecStore *store,
     return tec_set_error(error, "%s has no stored run yet", subject->revision.experiment);
   subject->metrics = results.metrics;
   TEC_EACH(variant, results.variants) {
-    TecCase made = {*variant, split_label(arena, variant->label),
+    TecCase made = {*variant, tec_label_parts(arena, variant->label),
                     tec_parse_json(arena, variant->params)};
     TEC_APPEND(arena, subject->cases, tec_copy(arena, &made, sizeof made));
   }

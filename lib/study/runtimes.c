@@ -3,22 +3,9 @@
 #include <string.h>
 
 #include "numeric/statistics.h"
+#include "study/label.h"
 
 enum { INSTANCE = 1, FUNCTION = 2, DIMENSIONS = 4, ASKED_FOR = 8 };
-
-// A label's parts, `name=value` or a variant's name, which commas outside brackets separate.
-static TecNames label_parts(TecArena *arena, const char *label) {
-  TecNames parts = {0};
-  int depth = 0;
-  for (const char *at = label;; at++) {
-    depth += (*at && strchr("([{", *at)) - (*at && strchr(")]}", *at));
-    if (*at && (*at != ',' || depth > 0)) continue;
-    label += strspn(label, " ");
-    TEC_APPEND(arena, parts, tec_format(arena, "%.*s", (int)(at - label), label));
-    if (!*at) return parts;
-    label = at + 1;
-  }
-}
 
 static const char *key_of(TecArena *arena, const char *part) {
   return tec_format(arena, "%.*s", (int)strcspn(part, "="), part);
@@ -39,7 +26,7 @@ static unsigned matching_roles(const char *part, const TecProgress *progress) {
 static TecNames find_roles(TecArena *arena, TecHistories histories, GHashTable *roles) {
   TecNames keys = {0};
   TEC_EACH(history, histories) {
-    TEC_EACH(part, label_parts(arena, history->variant)) {
+    TEC_EACH(part, tec_label_parts(arena, history->variant)) {
       const char *key = key_of(arena, *part);
       void *known = GUINT_TO_POINTER(INSTANCE | FUNCTION | DIMENSIONS);
       if (!g_hash_table_lookup_extended(roles, key, NULL, &known)) {
@@ -56,7 +43,7 @@ static TecNames find_roles(TecArena *arena, TecHistories histories, GHashTable *
 static const char *pool_label(TecArena *arena, const char *variant, const char *objective,
                               GHashTable *roles, unsigned pooled) {
   const char *label = objective;
-  TEC_EACH(part, label_parts(arena, variant)) {
+  TEC_EACH(part, tec_label_parts(arena, variant)) {
     if (GPOINTER_TO_UINT(g_hash_table_lookup(roles, key_of(arena, *part))) & pooled) continue;
     label = label ? tec_format(arena, "%s, %s", label, *part) : *part;
   }
@@ -77,12 +64,14 @@ bool tec_pool_histories(TecArena *arena, TecHistories histories, char *const *ov
   g_autoptr(GHashTable) roles = g_hash_table_new(g_str_hash, g_str_equal);
   TecNames keys = find_roles(arena, histories, roles);
   for (; over && *over; over++) {
-    TEC_EACH(name, label_parts(arena, *over)) {
+    g_auto(GStrv) names = g_strsplit(*over, ",", -1);
+    for (char **name = names; *name; name++) {
+      g_strstrip(*name);
       if (tec_names_find(keys, *name) < 0) {
         return tec_set_error(error, "the variants do not differ in a parameter `%s`%s", *name,
                              tec_suggest(arena, *name, keys));
       }
-      g_hash_table_insert(roles, (void *)*name, GUINT_TO_POINTER(ASKED_FOR));
+      g_hash_table_insert(roles, tec_format(arena, "%s", *name), GUINT_TO_POINTER(ASKED_FOR));
     }
   }
   unsigned pooled = ASKED_FOR | INSTANCE | (whole_suite ? FUNCTION | DIMENSIONS : 0U);

@@ -57,6 +57,18 @@ static void they_find_their_way_round_nan_and_infinity(void) {
   }
 }
 
+// The function has a value in 0.8% of the box.
+static void they_find_a_small_region_in_a_sea_of_nan(void) {
+  for (size_t i = 0; i < 3; i++) {
+    for (uint64_t seed = 0; seed < 12; seed++) {
+      g_autoptr(Result) result =
+          minimise(OPTIMISERS[i], "dimensions: 3", "value: sum(sqrt(x - 3)), budget: 2000",
+                   (Trial){.seed = seed});
+      g_assert_cmpfloat(metric(result, "best"), <, 5);
+    }
+  }
+}
+
 static void they_spend_the_budget_on_functions_that_tell_them_nothing(void) {
   static const char *const VALUES[] = {"nan", "0", "-inf", "1e308*sign(x[0])", "normal(0, 1)"};
   for (size_t i = 0; i < G_N_ELEMENTS(OPTIMISERS); i++) {
@@ -110,6 +122,7 @@ int main(int argc, char **argv) {
   ADD_TEST(they_keep_to_uneven_bounds_and_spend_the_budget_exactly);
   ADD_TEST(they_work_in_one_dimension_on_a_small_budget);
   ADD_TEST(they_find_their_way_round_nan_and_infinity);
+  ADD_TEST(they_find_a_small_region_in_a_sea_of_nan);
   ADD_TEST(they_spend_the_budget_on_functions_that_tell_them_nothing);
   ADD_TEST(the_scale_of_the_values_does_not_matter);
   ADD_TEST(they_converge_beyond_the_critics_twenty_dimensions);

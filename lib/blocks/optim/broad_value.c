@@ -42,8 +42,9 @@ typedef struct {
 static void respond(void *data) {
   const Value *self = data;
   History *history = self->history;
-  if (*self->in[ENDED] != 0) {
-    double best = *self->in[BEST_VALUE];
+  double best = *self->in[BEST_VALUE];
+  // Before the first finite value there is no point to jump from.
+  if (*self->in[ENDED] != 0 && best < INFINITY) {
     bool is_new = best + 1e-10 * fabs(best) < history->last_best;
     history->last_best = best;
     history->value = tec_max(history->value, is_new ? 1 : self->config->doubt);

@@ -50,7 +50,8 @@ typedef struct {
   double explored;  // the lowest value that an episode has found or started from
   double widest_range, radius;
   size_t random_starts, idle_generations;
-  bool followed_guess;
+  size_t blind_starts;  // random ones that met no finite value; they do not enlarge the population
+  bool followed_guess, is_blind;
 } History;
 
 typedef struct {
@@ -76,6 +77,8 @@ static void begin_episode(Restarts *self) {
   double *start = self->out[START];
   size_t bytes = (size_t)config->dimensions * sizeof(double);
   *self->out[POPULATION] = (double)config->population;
+  history->blind_starts += history->is_blind;
+  history->is_blind = false;
   history->followed_guess = guess_is_new(self);
   if (history->followed_guess) {
     memcpy(start, memcpy(self->last_guess, self->in[GUESS], bytes), bytes);
@@ -87,7 +90,8 @@ static void begin_episode(Restarts *self) {
   } else {
     tec_draws_begin(&self->draws);
     for (int64_t i = 0; i < config->dimensions; i++) start[i] = 0.8 * tec_draw_signed(&self->draws);
-    double earlier = (double)history->random_starts++;
+    double earlier = (double)(history->random_starts++ - history->blind_starts);
+    history->is_blind = true;
     double factor = earlier > 0 ? fmax(config->leap * pow(config->growth, earlier - 1), 1) : 1;
     *self->out[POPULATION] =
         floor(fmin(factor * (double)config->population, (double)config->capacity));
@@ -124,6 +128,7 @@ static bool episode_is_over(const Restarts *self) {
   double range = *self->in[RANGE];
   history->idle_generations = lowest < history->episode_best ? 0 : history->idle_generations + 1;
   history->episode_best = tec_min(lowest, history->episode_best);
+  history->is_blind &= lowest == INFINITY;
   history->explored = tec_min(lowest, history->explored);
   if (isfinite(range)) history->widest_range = tec_max(range, history->widest_range);
   double behind = history->episode_best - tec_min(history->best_value, history->explored);

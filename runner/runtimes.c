@@ -1,3 +1,4 @@
+#include <stdio.h>
 #include <string.h>
 
 #include "pools.h"
@@ -31,6 +32,14 @@ static int runtimes(const Command *command, char ***words) {
   g_autoptr(TecArena) arena = tec_arena_new();
   TecPools pools;
   if (!read_pools(arena, db, (*words)[1], over, false, &pools)) return STATUS_USAGE;
+  TEC_EACH(pool, pools) {
+    if (!pool->is_undercut) continue;
+    fprintf(stderr,
+            "tectum: warning: `%s` went below the objective's `minimum` (by default 0), so no "
+            "target can be measured; give the true one\n",
+            pool->label);
+    break;
+  }
   g_autoptr(Printer) printer = printer_new(format, "");
   g_autoptr(GError) error = NULL;
   return (by_budget ? tec_fixed_budget_rows : tec_fixed_target_rows)(pools, at,

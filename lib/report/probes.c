@@ -4,7 +4,7 @@
 #include "report/palette.h"
 #include "report/recording.h"
 #include "report/thin.h"
-#include "tectum/progress.h"
+#include "study/runtimes.h"
 
 enum { MOST_JOINED = 40000 };
 
@@ -179,7 +179,7 @@ static TecTrack progress_track(TecArena *arena, const TecProgress *progress) {
     if (is_last) break;
   }
   // Below the last target, too little is recorded for a curve.
-  for (size_t i = 0; i < track.count; i++)
+  for (size_t i = 0; i < track.count && !tec_is_undercut(progress); i++)
     track.y[i] = MAX(tec_target(TEC_TARGETS - 1), track.y[i]);
   return track;
 }
@@ -187,7 +187,6 @@ static TecTrack progress_track(TecArena *arena, const TecProgress *progress) {
 static bool read_probe_track(const TecPlotting *plotting, void *context, const TecStoredRun *run,
                              size_t name, TecTrack *track, size_t *cost) {
   enum { COST_OF_A_RUN = 1000 };
-  (void)context;
   TecSignal signal;
   // A variant may lack the probe.
   if (!tec_signal_find(plotting, NULL, run->id, plotting->plot->names.items[name], &signal, NULL))
@@ -199,6 +198,9 @@ static bool read_probe_track(const TecPlotting *plotting, void *context, const T
   TecProgress progress = {0};
   if (!tec_signal_read(&signal, keep_progress, &progress, plotting->error)) return false;
   *track = progress_track(plotting->arena, &progress);
+  bool *is_undercut = context;
+  *is_undercut |= tec_is_undercut(&progress);
+  if (*is_undercut) plotting->figure->y.is_log = false;
   return true;
 }
 
@@ -208,7 +210,6 @@ static bool plot_over_seeds(const TecPlotting *plotting, const TecPlan *plan, Te
   if (role == TEC_ROLE_PROGRESS) {
     figure->x = (TecAxis){"evaluations", .is_whole = true};
     figure->y = (TecAxis){"gap to the minimum", .is_log = true};
-    tec_caption(plotting, "The best so far, down to %g.", tec_target(TEC_TARGETS - 1));
   } else if (plotting->plot->x) {
     figure->x = (TecAxis){plotting->plot->x};
   } else {
@@ -220,8 +221,16 @@ static bool plot_over_seeds(const TecPlotting *plotting, const TecPlan *plan, Te
         figure->milestones.count = 0;
     }
   }
-  return tec_plot_bands(plotting, read_probe_track, NULL,
-                        role == TEC_ROLE_RECORD || role == TEC_ROLE_PROGRESS);
+  bool is_undercut = false;
+  if (!tec_plot_bands(plotting, read_probe_track, &is_undercut,
+                      role == TEC_ROLE_RECORD || role == TEC_ROLE_PROGRESS))
+    return false;
+  if (is_undercut) {
+    tec_caption(plotting, "The best so far goes below the objective's `minimum`.");
+  } else if (role == TEC_ROLE_PROGRESS) {
+    tec_caption(plotting, "The best so far, down to %g.", tec_target(TEC_TARGETS - 1));
+  }
+  return true;
 }
 
 TecView tec_usual_view(TecRole role, TecShape shape, size_t samples) {

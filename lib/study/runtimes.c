@@ -59,6 +59,10 @@ static bool has_several_objectives(TecHistories histories) {
   return false;
 }
 
+bool tec_is_undercut(const TecProgress *progress) {
+  return progress->gap < -fmax(tec_target(TEC_TARGETS - 1), 1e-14 * fabs(progress->minimum));
+}
+
 bool tec_pool_histories(TecArena *arena, TecHistories histories, char *const *over,
                         bool whole_suite, TecPools *pools, GError **error) {
   g_autoptr(GHashTable) roles = g_hash_table_new(g_str_hash, g_str_equal);
@@ -87,6 +91,7 @@ bool tec_pool_histories(TecArena *arena, TecHistories histories, char *const *ov
     }
     TecPool *pool = &pools->items[GPOINTER_TO_SIZE(g_hash_table_lookup(positions, label))];
     if (history->objective) TEC_APPEND(arena, pool->runs, &history->progress);
+    pool->is_undercut |= history->objective && tec_is_undercut(&history->progress);
     pool->failed += !history->objective;
   }
   return true;
@@ -119,6 +124,7 @@ static void target_row(const TecPool *pool, size_t target, TecRows rows) {
     spent += hit > 0 ? hit : (*run)->evaluations;
     successes += hit > 0;
   }
+  if (pool->is_undercut) successes = NAN;
   give_row(rows, pool, tec_target(target), successes / (double)pool->runs.count,
            successes > 0 ? spent / successes : NAN);
 }
@@ -148,6 +154,7 @@ static void budget_row(const TecPool *pool, double budget, size_t milestone, Tec
     for (size_t target = 0; target < TEC_TARGETS; target++)
       reached += run->hits[target] > 0 && run->hits[target] <= budget;
   }
+  if (pool->is_undercut) reached = NAN;
   give_row(rows, pool, budget, reached / (TEC_TARGETS * (double)pool->runs.count),
            tec_median(gaps, pool->runs.count));
 }

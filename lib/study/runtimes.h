@@ -8,9 +8,13 @@ typedef struct {
   const char *label;
   TEC_LIST(const TecProgress *) runs;
   size_t failed;
+  bool is_undercut;  // a run went below the minimum, so no target means anything
 } TecPool;
 
 typedef TEC_LIST(TecPool) TecPools;
+
+// Whether the run found a value below the minimum that it was given, by more than rounding.
+bool tec_is_undercut(const TecProgress *progress);
 
 // Pools the variants that differ only in the parameters `over` (NULL-terminated, or NULL), or in
 // one that is the BBOB instance; with `whole_suite`, also the function or the dimension.

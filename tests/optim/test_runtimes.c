@@ -40,6 +40,24 @@ static void fixed_budgets_give_the_share_of_targets_and_the_median_gap(void) {
   assert_contains(folder->out, "\ndefault,6,2,10\ndefault,6,2,20\n");
 }
 
+static void values_below_the_minimum_reach_no_target(void) {
+  g_autoptr(Folder) folder = folder_new();
+  folder_write(folder, "low.yaml",
+               "run: {until: f.done}\n"
+               "blocks:\n"
+               "  x: {type: source, value: -t}\n"
+               "  f: {type: objective, value: 'x[0] - 3', budget: 5}\n"
+               "connections: [{from: x, to: f}]\n");
+  g_assert_cmpint(shell(folder, "tectum run low.yaml && tectum runtimes --at 1 --format csv"), ==,
+                  0);
+  assert_contains(folder->out, "\ndefault,1,0,1,,\n");
+  assert_contains(folder->err, "below the objective's `minimum`");
+  shell(folder, "tectum runtimes --fixed budget --format csv");
+  assert_contains(folder->out, "\ndefault,1,0,5,,-7\n");
+  shell(folder, "tectum plot --probe f.progress --data csv");
+  assert_contains(folder->out, "\n5,-7,");
+}
+
 static void mistakes_are_named(void) {
   static const char *const CASES[][2] = {
       {"runtimes --over sped", "`speed`"},      {"runtimes --at 0.3", "0.3 is none"},
@@ -104,6 +122,7 @@ int main(int argc, char **argv) {
   start_tests(&argc, &argv);
   ADD_TEST(expected_running_time_counts_the_evaluations_of_misses);
   ADD_TEST(fixed_budgets_give_the_share_of_targets_and_the_median_gap);
+  ADD_TEST(values_below_the_minimum_reach_no_target);
   ADD_TEST(mistakes_are_named);
   ADD_TEST(the_coco_export_has_a_folder_for_each_optimiser);
   ADD_TEST(the_bbob_experiment_reaches_most_targets);

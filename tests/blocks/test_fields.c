@@ -172,6 +172,23 @@ static void serial_order_steps_once_for_each_signal(void) {
   assert_values(result, "finished", 0, 0, 0, 0, 0, 1, 1, 0, 0, 0);
 }
 
+static void inhibition_that_outruns_the_step_fails_the_run(void) {
+  static const char SPEC[] =
+      "params: {dt: 1 ms, noise: 0}\nrun: {duration: 200 ms, dt: $dt}\n"
+      "blocks: {u: {type: field, shape: [30, 30], resting_level: 20, initial: -1, noise: $noise}}\n"
+      "connections: [{from: u, to: u, kernel: {global: -0.1}}]\n";
+  g_autoptr(Result) coarse = try_spec(SPEC, (Trial){.resume_every = 7});
+  g_autoptr(Result) noisy = try_spec(SPEC, (Trial){.settings = (const char *[]){"noise=1", NULL}});
+  g_autoptr(Result) fine =
+      try_spec(SPEC, (Trial){.settings = (const char *[]){"noise=1", "dt=0.1 ms", NULL}});
+  assert_contains(coarse->failure, "inhibition overshoots");
+  assert_contains(noisy->failure, "try `dt: 0.1 ms`");
+  assert_finished(fine);
+  g_autoptr(Result) shaken = run_spec(
+      "run: {duration: 50000}\nconnections: [{from: shake, to: u}]\n"
+      "blocks: {shake: {type: source, value: 'normal(5, 9)'}, u: {type: node, tau: 1}}\n");
+}
+
 static void mistakes_are_refused(void) {
   static const char *const CASES[][2] = {
       {"field, shape: 9, tau: 2 ms", "a step of 5 ms is too long for `u`"},
@@ -207,6 +224,7 @@ int main(int argc, char **argv) {
   ADD_TEST(gates_multiply_and_normalising_spares_weak_patterns);
   ADD_TEST(an_intention_lasts_until_it_is_satisfied);
   ADD_TEST(serial_order_steps_once_for_each_signal);
+  ADD_TEST(inhibition_that_outruns_the_step_fails_the_run);
   ADD_TEST(mistakes_are_refused);
   return g_test_run();
 }

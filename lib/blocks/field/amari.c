@@ -4,6 +4,7 @@
 #include <math.h>
 #include <string.h>
 
+#include "blocks/field/stability.h"
 #include "blocks/field/tasks.h"
 #include "numeric/vecmath.h"
 #include "numeric/vector.h"
@@ -26,19 +27,6 @@ const TecPort tec_amari_outputs[] = {
     {"next_activation", TEC_SIGNAL, 0, "the activation after this step"},
     {0},
 };
-
-bool tec_check_step(const TecBlock *block, const char *key, double tau) {
-  if (tec_dt(block) <= tau * (1 + 1e-12)) return true;
-  double scale = tec_in_seconds(block) ? 1000 : 1;
-  const char *unit = tec_in_seconds(block) ? " ms" : "";
-  // A power of ten divides the round durations that a spec is likely to have.
-  double advice = pow(10, floor(log10(tau * scale / 4)));
-  return tec_block_error(block, key,
-                         "a step of %g%s is too long for `%s` to be stable with a time constant "
-                         "of %g%s; `dt: %g%s` would do",
-                         tec_dt(block) * scale, unit, tec_block_path(block), tau * scale, unit,
-                         advice, unit);
-}
 
 void tec_amari_declare(TecBlock *block) {
   TecAmari *config = tec_config(block);
@@ -88,6 +76,7 @@ typedef struct {
   const double *noise;  // this step's for every site, or NULL to draw it stretch by stretch
   TecConvolution *noise_filter;
   double *white, *smooth;
+  TecWatch *watch;
 } Amari;
 
 // Tasks take whole stretches, so the draws of a site do not depend on how many there are.
@@ -161,7 +150,10 @@ static const double *draw_noise(Amari *self) {
 
 static void step(void *data) {
   Amari *self = data;
+  const TecAmari *config = self->config;
   update_level(self);
+  tec_watch_step(self->watch, (TecFeedback){self->level, config->self_excitation - config->mutual,
+                                            config->beta});
   self->noise = self->kick > 0 ? draw_noise(self) : NULL;
   tec_parallel(self->instance, self->tasks, step_share, self);
 }
@@ -225,6 +217,7 @@ void tec_amari_build(TecInstance *instance) {
                   .rate = tec_clock(instance)->dt / config->tau,
                   .stream = tec_noise_stream(instance, "noise"),
                   .drawn_for = UINT64_MAX};
+  self->watch = tec_watch_new(instance, self->in, self->f, size, self->rate);
   self->draws = tec_doubles(instance, self->tasks * DRAWS);
   if (config->noise_filter.terms.count > 0) {
     self->noise_filter = tec_convolution_new(instance, &config->noise_filter);

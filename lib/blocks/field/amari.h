@@ -41,7 +41,3 @@ extern const TecPort tec_amari_inputs[], tec_amari_outputs[];
 void tec_amari_declare(TecBlock *block);
 void tec_amari_check(TecBlock *block);
 void tec_amari_build(TecInstance *instance);
-
-// Refuses a dt above `tau`, the parameter `key`: Euler's method overshoots there, and diverges
-// beyond twice that.
-bool tec_check_step(const TecBlock *block, const char *key, double tau);

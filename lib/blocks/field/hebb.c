@@ -1,7 +1,8 @@
 // Gated second-order Hebbian learning (Sandamirskaya 2014), by Euler's method:
 //   tau dW(y, x)/dt = gate (post(y) pre(x) - W(y, x) d),
 // where the decay d is pre(x), post(y) or 1.
-#include "blocks/field/amari.h"
+#include "blocks/field/stability.h"
+#include "tectum/kernel.h"
 
 enum { GATE, WEIGHTS, PRE, POST };
 enum { SOURCE_GATED, TARGET_GATED, PLAIN };

@@ -5,8 +5,9 @@
 #include <math.h>
 #include <string.h>
 
-#include "blocks/field/amari.h"
+#include "blocks/field/convolution.h"
 #include "blocks/field/family.h"
+#include "blocks/field/stability.h"
 #include "tectum/neighbours.h"
 
 enum { IN, GATE };

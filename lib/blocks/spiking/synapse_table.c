@@ -3,6 +3,7 @@
 #include <glib.h>
 #include <math.h>
 #include <stdlib.h>
+#include <sys/mman.h>
 
 #include "blocks/spiking/projection.h"
 
@@ -99,10 +100,19 @@ static void sort_rows(const Builder *self, size_t sources) {
   }
 }
 
+// Gives the system back the memory of the delays before synapse `end`, as lines take their place.
+static void release_delays(const Builder *self, size_t end, size_t *released) {
+  enum { STRETCH = 1 << 21 };  // bytes, and a multiple of any page size
+  char *start = (char *)self->delays + -(uintptr_t)self->delays % STRETCH;
+  for (; start + *released + STRETCH <= (char *)(self->delays + end); *released += STRETCH)
+    madvise(start + *released, STRETCH, MADV_DONTNEED);
+}
+
 // Lists the lines of each source, or only counts them if `lines` is NULL.
 static size_t find_lines(const Builder *self, uint32_t *first_lines, TecSynapseLine *lines) {
   const TecProjection *config = tec_params(self->instance);
   uint32_t count = 0;
+  size_t released = 0;
   for (size_t source = 0; source < config->wiring.source_count; source++) {
     size_t first = self->starts[source];
     size_t end = self->delays ? self->starts[source + 1] : first + 1;
@@ -113,6 +123,7 @@ static size_t find_lines(const Builder *self, uint32_t *first_lines, TecSynapseL
       count += k == first || self->delays[k] != self->delays[k - 1];
     }
     first_lines[source + 1] = count;
+    if (lines && self->delays) release_delays(self, end, &released);
   }
   if (lines) lines[count].first = (uint32_t)self->count;
   return count;

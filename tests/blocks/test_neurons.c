@@ -222,6 +222,13 @@ static void mistakes_are_reported_where_they_stand(void) {
       {"equations: dv/dt = -v\n    noise: {v: 1}\n    method: rk4", "8:13",
        "needs `method: euler`"},
       {"equations: dv/dt = -v\n    parameters: {v: 1}", NULL, "names two things"},
+      {"equations: dv/dt = -v\n    threshold: 1", "7:16", "a condition, such as `v > 1`"},
+      {"equations: dv/dt = -v\n    threshold: -50", "7:16", "not a level"},
+      {"equations: dv/dt = -v\n    threshold: v", "7:16", "not a level"},
+      {"equations: dv/dt = -v\n    threshold: top\n    parameters: {top: 1}", "7:16",
+       "not a level"},
+      {"equations: dv/dt = -v/0.6\n    noise: {v: 1}", "6:16", "time constant of 0.6; `dt: 0.1`"},
+      {"equations: dv/dt = -v/tau\n    parameters: {tau: 2 ms}", "7:23", "`dt` has none"},
   };
   for (size_t i = 0; i < G_N_ELEMENTS(CASES); i++) {
     g_autofree char *spec = g_strdup_printf(
@@ -229,6 +236,27 @@ static void mistakes_are_reported_where_they_stand(void) {
         CASES[i][0]);
     assert_refused(spec, CASES[i][1], CASES[i][2]);
   }
+}
+
+static void time_constants_need_a_unit_and_a_sign(void) {
+  static const char *const CASES[][2] = {
+      {"lif, tau: 20", "`tau` is a time and needs a unit"},
+      {"adex, tau_w: 'uniform(100, 200)'", "`tau_w` is a time"},
+      {"lif, count: 2, tau_exc: [5 ms, 6]", "`tau_exc` is a time"},
+      {"neurons, parameters: {taum: 20}, equations: dv/dt = 1 - v/taum", "`taum` is a time"},
+      {"lif, tau: -20 ms", "must be above 0"},
+      {"lif, count: 2, tau: [1 ms, 0 ms]", "must be above 0"},
+      {"adex, tau_exc: 0.5 ms", "`dt: 0.1 ms` would do"},
+  };
+  for (size_t i = 0; i < G_N_ELEMENTS(CASES); i++) {
+    g_autofree char *spec =
+        g_strdup_printf("run: {duration: 1 s, dt: 1 ms}\nblocks: {c: {type: %s}}", CASES[i][0]);
+    assert_refused(spec, NULL, CASES[i][1]);
+  }
+  g_autoptr(Result) in_its_own_units = run_spec(
+      "run: {duration: 20 ms, dt: 1 ms}\nprobes: {v: c.v}\nblocks: {c: {type: neurons, "
+      "parameters: {tau: 20}, initial: {v: 1}, equations: dv/dt = -v / tau / (1 ms)}}");
+  assert_close(last(in_its_own_units, "v", 0), exp(-1), 1e-14);
 }
 
 // Each definition uses the one before twice.
@@ -274,6 +302,7 @@ int main(int argc, char **argv) {
   ADD_TEST(ready_models_fire_at_the_rates_of_theory);
   ADD_TEST(threads_give_the_same_spikes);
   ADD_TEST(mistakes_are_reported_where_they_stand);
+  ADD_TEST(time_constants_need_a_unit_and_a_sign);
   ADD_TEST(shared_definitions_are_worked_on_once);
   ADD_TEST(a_start_value_cannot_follow_a_phase);
   return g_test_run();

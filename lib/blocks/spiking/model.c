@@ -70,6 +70,7 @@ void tec_cell_model_declare(TecBlock *block) {
     return;
   }
   check_keys(block, model);
+  if (model->threshold) tec_check_threshold(block);
   check_time_units(block, model);
   find_held(block, model);
   add_ports(block, model);
@@ -136,6 +137,10 @@ static bool plan_parameters(Planner *planner, TecStatements *definitions) {
       if (!model->start[model->variables.count]) return false;
       term = tec_term_variable(planner->algebra, entry->name, 0);
     }
+    const TecProgram *each = model->start[model->variables.count];
+    tec_check_time_constant(planner->block, entry,
+                            each ? tec_program_constant(each) : variable.constant,
+                            each ? (size_t)model->count : 1);
     tec_algebra_bind(planner->algebra, entry->name, term);
     TEC_APPEND(planner->arena, model->variables, variable);
   }
@@ -285,6 +290,7 @@ static void plan_fixed_step(Planner *planner, const TecTerm **next) {
   TecLinearSystem system = tec_linear_system(dynamics);
   if (!tec_given(planner->block, "method"))
     model->method = system.misfit || model->noise.count > 0 ? TEC_CELLS_EULER : TEC_CELLS_EXACT;
+  if (model->method >= TEC_CELLS_EULER) tec_check_decays(planner->block, dynamics);
   tec_scheme_euler(dynamics, next);
   if (model->method == TEC_CELLS_EULER) {
     add_noise(planner, next);

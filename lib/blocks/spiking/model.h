@@ -61,6 +61,12 @@ void tec_cell_model_check(TecBlock *block);
 // Adds a writable variable with one value per cell, and returns its position.
 size_t tec_cell_model_add_array(const TecBlock *block, const char *name);
 
+// slips.c. `values` are the parameter's, or NULL if they are not known before the run.
+void tec_check_time_constant(const TecBlock *block, const TecEntry *parameter, const double *values,
+                             size_t count);
+void tec_check_threshold(const TecBlock *block);
+void tec_check_decays(const TecBlock *block, const TecDynamics *dynamics);
+
 // exact.c
 void tec_plan_exact(const TecBlock *block, const TecDynamics *dynamics,
                     const TecLinearSystem *system, const TecTerm **next);

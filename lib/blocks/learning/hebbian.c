@@ -30,6 +30,20 @@ const double *tec_filter_activity(TecInstance *instance, const char *name, const
   return self->filtered;
 }
 
+// This step's change of the weights into one target: w = keep w + growth pre.
+typedef struct TecHebbianStep {
+  double keep, growth;
+} Step;
+
+static void scale_to_step(void *data) {
+  const TecHebbian *self = data;
+  double rate = self->config->rate * self->dt;
+  for (size_t i = 0; i < self->weights->target_count; i++) {
+    double factor = rate * tec_gate_at(self->gate, i);
+    self->steps[i] = (Step){1 - factor * self->decay[i], factor * self->growth[i]};
+  }
+}
+
 TEC_KERNEL static void learn_dense(void *data) {
   const TecHebbian *self = data;
   const TecWeights *weights = self->weights;
@@ -37,29 +51,29 @@ TEC_KERNEL static void learn_dense(void *data) {
   const double *pre = self->pre;
   size_t count = weights->source_count;
   for (size_t i = 0; i < weights->target_count; i++) {
-    double factor = self->config->rate * self->dt * tec_gate_at(self->gate, i);
-    double growth = factor * self->growth[i];
-    double keep = 1 - factor * self->decay[i];
-    if (growth == 0 && keep == 1) continue;
+    const Step step = self->steps[i];
+    if (step.growth == 0 && step.keep == 1) continue;
     double *row = weights->values + i * weights->stride;
 #pragma omp simd
-    for (size_t j = 0; j < count; j++) row[j] = tec_bounded(&rule, keep * row[j] + growth * pre[j]);
+    for (size_t j = 0; j < count; j++)
+      row[j] = tec_bounded(&rule, step.keep * row[j] + step.growth * pre[j]);
   }
 }
 
-static void learn_sparse(void *data) {
+TEC_KERNEL static void learn_sparse(void *data) {
   const TecHebbian *self = data;
-  const TecWeights *weights = self->weights;
+  const TecWeights weights = *self->weights;
   const TecRule rule = self->config->rule;
-  double rate = self->config->rate * self->dt;
-  for (size_t j = 0; j < weights->source_count; j++) {
-    for (size_t k = weights->starts[j]; k < weights->starts[j + 1]; k++) {
-      size_t i = weights->targets[k];
-      double factor = rate * tec_gate_at(self->gate, i);
-      double growth = factor * self->growth[i];
-      double keep = 1 - factor * self->decay[i];
-      if (growth != 0 || keep != 1)
-        weights->values[k] = tec_bounded(&rule, keep * weights->values[k] + growth * self->pre[j]);
+  const Step *steps = self->steps;
+  for (size_t j = 0; j < weights.source_count; j++) {
+    double pre = self->pre[j];
+    size_t end = weights.starts[j + 1];
+#pragma omp simd
+    for (size_t k = weights.starts[j]; k < end; k++) {
+      double keep = steps[weights.targets[k]].keep;
+      double growth = steps[weights.targets[k]].growth;
+      double moved = tec_bounded(&rule, keep * weights.values[k] + growth * pre);
+      weights.values[k] = (growth == 0) & (keep == 1) ? weights.values[k] : moved;
     }
   }
 }
@@ -73,12 +87,14 @@ TecHebbian *tec_build_hebbian(TecInstance *instance, void (*derive)(void *hebbia
                        tec_gate(instance),
                        .growth = tec_doubles(instance, targets),
                        .decay = tec_doubles(instance, targets),
+                       .steps = tec_buffer(instance, targets, sizeof(Step)),
                        .dt = tec_clock(instance)->dt};
   self->pre = tec_filter_activity(instance, "pre_trace", tec_input(instance, TEC_RULE_PRE),
                                   weights->source_count);
   self->post =
       tec_filter_activity(instance, "post_trace", tec_input(instance, TEC_RULE_POST), targets);
   tec_on(instance, TEC_LEARN, derive, self);
+  tec_on(instance, TEC_LEARN, scale_to_step, self);
   tec_on(instance, TEC_LEARN, weights->starts ? learn_sparse : learn_dense, self);
   return self;
 }

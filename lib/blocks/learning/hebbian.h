@@ -29,6 +29,7 @@ typedef struct {
   double *growth, *decay;    // by target
   double dt;
   double *own;  // for the rule's use
+  struct TecHebbianStep *steps;
 } TecHebbian;
 
 // `derive` takes the TecHebbian and fills growth and decay, in each step that learns.

@@ -201,6 +201,8 @@ static void mistakes_are_refused(void) {
       {"field, shape: 9, circular: 2", "true or false"},
       {"field, shape: 9, spacing: 0", "positive"},
       {"field, shape: 1e9, noise_sigma: 1e8", "past the limit"},
+      {"memory_trace, tau: 1 s, decay: 0.5", "`decay` needs `rule: build_decay`"},
+      {"memory_trace, tau: 1 s, rule: build_decay, gated: true", "needs `rule: linear`"},
       {"bump, sigma: 1", "needs a `shape`"},
       {"bump, shape: 9, sigma: -1", "zero or positive"},
       {"bump, shape: 9, sigma: 1, centre: [1, 2]", "has 2 values"},
@@ -210,6 +212,13 @@ static void mistakes_are_refused(void) {
         g_strdup_printf("run: {duration: 1 s, dt: 5 ms}\nblocks: {u: {type: %s}}", CASES[i][0]);
     assert_refused(spec, NULL, CASES[i][1]);
   }
+}
+
+static void a_bump_without_width_takes_the_nearest_site(void) {
+  g_autoptr(Result) result = run_spec(
+      "run: {duration: 1}\nprobes: {b: b}\n"
+      "blocks: {b: {type: bump, shape: 5, spacing: 0.1, sigma: 0, centre: 0.3 + 0.18*t}}\n");
+  assert_values(result, "b", 0, 0, 0, 1, 0, 1, 0, 0, 0, 0);
 }
 
 int main(int argc, char **argv) {
@@ -226,5 +235,6 @@ int main(int argc, char **argv) {
   ADD_TEST(serial_order_steps_once_for_each_signal);
   ADD_TEST(inhibition_that_outruns_the_step_fails_the_run);
   ADD_TEST(mistakes_are_refused);
+  ADD_TEST(a_bump_without_width_takes_the_nearest_site);
   return g_test_run();
 }

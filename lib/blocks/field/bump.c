@@ -23,7 +23,7 @@ static const TecParam PARAMS[] = {
     TEC_PARAM(Config, centre, TEC_EXPRESSION, .fallback = "0", .tunable = true,
               .help = "its position on each axis; may depend on `t`"),
     TEC_PARAM(Config, sigma, TEC_EXPRESSION, .required = true, .tunable = true,
-              .help = "its width on each axis; `inf` makes a ridge, and 0 a single site"),
+              .help = "its width on each axis; `inf` makes a ridge, and 0 the nearest site alone"),
     TEC_PARAM(Config, amplitude, TEC_EXPRESSION, .fallback = "1", .tunable = true,
               .help = "its height; may depend on `t`"),
     TEC_PARAM(Config, normalised, TEC_FLAG, .fallback = "false",
@@ -93,6 +93,7 @@ TEC_INLINE void fill_profile(const TecSpace *space, size_t axis, const Settings 
   int sites = (int)space->sites[axis];
   double centre = (settings->centre[axis] - space->origin[axis]) / space->spacing[axis];
   double sigma = settings->sigma[axis] / space->spacing[axis];
+  if (sigma == 0) centre = round(centre);
   double sharpness = tec_min(1e300, 0.5 / (sigma * sigma));
   double turn = space->circular[axis] ? sites : 0;
   double per_turn = 1.0 / sites;

@@ -46,8 +46,20 @@ static const TecParam PARAMS[] = {
     {0},
 };
 
+static void refuse_keys_of_other_rule(const TecBlock *block, const Config *config) {
+  static const char *const KEYS[][2] = {
+      [LINEAR] = {"build", "decay"}, [BUILD_DECAY] = {"gated", "threshold"}};
+  for (size_t i = 0; i < TEC_COUNT(*KEYS); i++) {
+    const char *key = KEYS[config->rule][i];
+    if (tec_given(block, key))
+      tec_block_error(block, key, "`%s` needs `rule: %s`", key,
+                      config->rule == LINEAR ? "build_decay" : "linear");
+  }
+}
+
 static void declare(TecBlock *block) {
   const Config *config = tec_config(block);
+  refuse_keys_of_other_rule(block, config);
   double rate = config->rule == LINEAR ? 1 : fmax(config->build, config->decay);
   tec_check_step(block, "tau", config->tau / rate);
   tec_declare_size(block, config->size);

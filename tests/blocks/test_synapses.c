@@ -235,6 +235,36 @@ static void a_bad_value_of_one_synapse_fails_the_run(void) {
   }
 }
 
+static void a_large_table_keeps_every_delay(void) {
+  g_autoptr(Result) result = run_spec(
+      "run: {duration: 4}\n"
+      "blocks:\n  all: {type: spike_times, count: 1500, cells: range(1500), times: 1}\n"
+      "  c: {type: neurons, count: 1000, equations: dv/dt = 0}\n"
+      "connections: [{from: all, to: c.v, wiring: all_to_all, weight: 1, delay: (i + j) %% 3}]\n"
+      "probes: {arrived: {from: c.v, function: mean(x)}}\n");
+  assert_values(result, "arrived", 0, 500, 1000, 1500, 1500);
+}
+
+static void checkpoints_keep_spikes_in_flight_across_phases(void) {
+  static const char SPEC[] =
+      "run: {dt: 0.5 ms}\n"
+      "blocks:\n  in: {type: poisson, count: 30, rate: 80 Hz}\n"
+      "  c: {type: lif, count: 9, bias: 20, refractory: 'uniform(1 ms, 9 ms)'}\n"
+      "  rule: {type: triplet_stdp, a_plus: 0.1, a_minus: 0.1, a3_plus: 0.1, a3_minus: 0.1}\n"
+      "connections:\n"
+      "  - {name: s, from: in, to: c.v, wiring: {in_degree: 11}, weight: 3, learn: rule,\n"
+      "     delay: 'uniform(0 ms, 6 ms)', short_term: {use: 0.4, depression: 30 ms}}\n"
+      "phases:\n  - {name: a, repeat: 2, duration: 40 ms, reset: true}\n"
+      "  - {name: b, duration: 20 ms, learn: false, set: {c.tau: 9 ms}}\n"
+      "  - {name: c, duration: 40 ms, reset: [s]}\n"
+      "probes: {v: c.v, w: s.weights}\n";
+  g_autoptr(Result) unbroken = run_spec("%s", SPEC);
+  g_autoptr(Result) resumed = try_spec(SPEC, (Trial){.resume_every = 7});
+  assert_finished(resumed);
+  assert_same_trace(trace(resumed, "v"), trace(unbroken, "v"));
+  assert_same_trace(trace(resumed, "w"), trace(unbroken, "w"));
+}
+
 int main(int argc, char **argv) {
   start_tests(&argc, &argv);
   ADD_TEST(regular_patterns_take_weights_in_every_form);
@@ -249,5 +279,7 @@ int main(int argc, char **argv) {
   ADD_TEST(a_list_comes_from_a_file_as_people_save_it);
   ADD_TEST(mistakes_are_reported_where_they_stand);
   ADD_TEST(a_bad_value_of_one_synapse_fails_the_run);
+  ADD_TEST(a_large_table_keeps_every_delay);
+  ADD_TEST(checkpoints_keep_spikes_in_flight_across_phases);
   return g_test_run();
 }

@@ -86,6 +86,8 @@ void tec_design_seeds(TecStudy *study, const TecNode *seeds) {
     add_list(study, seeds);
   } else if (seeds->text[0] == '@') {
     add_file(study, part_of(study, seeds, 1, strlen(seeds->text)));
+  } else if (g_regex_match_simple("^[0-9]+-[0-9]+$", seeds->text, 0, 0)) {
+    tec_error(study->reader.diagnostics, seeds->place, "a range of seeds is written A..B");
   } else if (!dots) {
     if (read_seed(study, seeds, &last)) add_range(study, seeds->place, 0, last - 1);
   } else {

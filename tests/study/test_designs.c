@@ -137,6 +137,7 @@ static void mistakes_are_named(void) {
       {"{variants: {x: {}}, exclude: y}", "no variant is named `y`"},
       {"{exclude: $a == 1}", "every variant"},
       {"{seeds: [1, 1]}", "twice"},
+      {"{seeds: 10-1}", "A..B"},
       {"{grid: {a: {from: 0, to: 1, count: 1e15}}}", "past the limit"},
       {"{grid: {a: range(1e4), b: range(1e4)}}", "past the limit"},
       {"{sobol: {count: 1e5, " SPACE "}, seeds: 101}", "past the limit"},

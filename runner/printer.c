@@ -138,8 +138,7 @@ static void skip_header(void *context, const char *const *names, size_t count) {
 
 static void print_text(void *context, const TecCell *cells, size_t count) {
   (void)context, (void)count;
-  const char *text = cells->kind == TEC_CELL_TEXT ? cells->text : "";
-  printf("%s%s", text, g_str_has_suffix(text, "\n") ? "" : "\n");
+  if (cells->kind == TEC_CELL_TEXT) print_lines(cells->text);
 }
 
 TecRows text_rows(void) {

@@ -79,6 +79,8 @@ static void a_strangers_database_is_only_data(void) {
   assert_sql(folder, "CREATE TRIGGER wipe AFTER INSERT ON runs BEGIN DELETE FROM metrics; END", "");
   succeeds(folder, "tectum run s.yaml --seeds 2");
   assert_sql(folder, "SELECT count(*) FROM metrics", "4");
+  assert_sql(folder, "INSERT INTO weights VALUES (1, char(27) || '[2J')", "");
+  prints(folder, " [2J", "tectum export --run 1 --weights");
   assert_sql(folder, "UPDATE recipe_files SET path = 'planted.yaml'", "");
   exits(folder, 1, "tectum replay");
   assert_contains(folder->out, "not among the stored inputs");

@@ -73,8 +73,9 @@ static bool read_traces(FILE *file, size_t total, TecRecord *record) {
 }
 
 bool tec_checkpoint_restore(TecCheckpoint *checkpoint, TecRun *run, TecRecord *record) {
-  FILE *file =
-      claim(checkpoint, record->seed, 0) ? open_part(checkpoint, record->seed, STATE, 0) : NULL;
+  // A run that was killed in its first save has left files too, which go when it is stored.
+  record->has_checkpoint = claim(checkpoint, record->seed, 0);
+  FILE *file = record->has_checkpoint ? open_part(checkpoint, record->seed, STATE, 0) : NULL;
   if (!file) return true;
   guint8 seal[SEAL_BYTES];
   guint8 stored[SEAL_BYTES];

@@ -95,6 +95,13 @@ static void a_long_run_resumes_to_the_same_bits(void) {
   assert_same_contents(folder, "copied/results.db", "whole.db");
 }
 
+static void a_half_written_checkpoint_goes_when_its_run_is_stored(void) {
+  g_autoptr(Folder) folder = folder_with(LONG);
+  exits(folder, 128 + SIGKILL, START_AND_SAVE "kill -KILL $!; wait $!");
+  succeeds(folder, "rm " DB ".checkpoints/*.state; tectum run s.yaml");
+  g_assert_false(folder_has(folder, DB ".checkpoints"));
+}
+
 static void deleting_a_study_removes_its_checkpoints(void) {
   g_autoptr(Folder) folder = folder_with(LONG);
   exits(folder, 128 + SIGKILL, START_AND_SAVE "kill -KILL $!; wait $!");
@@ -109,6 +116,7 @@ int main(int argc, char **argv) {
   ADD_TEST(a_full_disk_is_a_clear_error);
   ADD_TEST(an_interrupt_keeps_what_finished);
   ADD_TEST(a_long_run_resumes_to_the_same_bits);
+  ADD_TEST(a_half_written_checkpoint_goes_when_its_run_is_stored);
   ADD_TEST(deleting_a_study_removes_its_checkpoints);
   return g_test_run();
 }

@@ -11,9 +11,10 @@ enum {
   MOST_EXAMPLES = 6,  // variants of which one run is shown
   MOST_PANELS = 9,
   MOST_DIAGRAMS = 10,
-  BAND_BUDGET = 16000000,  // values
-  WEIGHTS_COST = 2000000,
-  LONGEST_BAND = 250000,  // samples
+  BAND_BUDGET = 16000000,        // values
+  COST_OF_A_BYTE = 2,            // of saved weights, in values
+  MOST_WEIGHT_BYTES = 20000000,  // after so many, no further variant's are looked at
+  LONGEST_BAND = 250000,         // samples
 };
 
 static TecNames only(TecArena *arena, const char *name) {
@@ -252,6 +253,7 @@ typedef struct {
   const TecPlan *plan;
   TecStoredProbes probes;
   TecNames curves, weights;
+  size_t weight_bytes;
 } Example;
 
 static const TecStoredProbe *find_probe(TecStoredProbes probes, const char *name) {
@@ -317,12 +319,12 @@ static void add_probe(Gallery *gallery, const Example *examples, const Example *
   close_row(gallery, shown);
 }
 
-static bool load_example(const Panel *panel, Example *example, GError **error) {
+static bool load_example(const Panel *panel, bool with_weights, Example *example, GError **error) {
   const TecSubject *subject = &panel->subject;
   TecCase *which = NULL;
   int64_t run_id = tec_choose_run(subject, &which, NULL)->id;
-  *example = (Example){panel, tec_case_plan(subject, which),
-                       .weights = tec_saved_weights(subject, run_id)};
+  *example = (Example){panel, tec_case_plan(subject, which)};
+  if (with_weights) example->weights = tec_saved_weights(subject, run_id, &example->weight_bytes);
   return tec_store_probes(subject->store, subject->arena, run_id, &example->probes, error) &&
          tec_store_curve_names(subject->store, subject->arena, run_id, &example->curves, error);
 }
@@ -331,7 +333,8 @@ static void add_weights(Gallery *gallery, const Example *examples, const char *p
   open_row(gallery, path);
   size_t shown = 0;
   for (const Example *example = examples; example < examples + gallery->examples.count; example++) {
-    if (tec_names_find(example->weights, path) < 0 || !spend(gallery->chapter, WEIGHTS_COST))
+    if (tec_names_find(example->weights, path) < 0 ||
+        !spend(gallery->chapter, COST_OF_A_BYTE * example->weight_bytes))
       continue;
     const Panel *panel = example->panel;
     tec_chapter_figure(gallery->chapter, &panel->subject,
@@ -347,8 +350,9 @@ bool tec_chapter_recordings(TecChapter *chapter, GError **error) {
                      "Curves over trials"};
   Example examples[MOST_EXAMPLES] = {0};
   const Example *end = examples + gallery.examples.count;
-  for (size_t i = 0; i < gallery.examples.count; i++) {
-    if (!load_example(&gallery.examples.items[i], &examples[i], error)) return false;
+  for (size_t i = 0, bytes = 0; i < gallery.examples.count; bytes += examples[i++].weight_bytes) {
+    if (!load_example(&gallery.examples.items[i], bytes < MOST_WEIGHT_BYTES, &examples[i], error))
+      return false;
   }
   g_autoptr(GHashTable) seen = g_hash_table_new(g_str_hash, g_str_equal);
   for (const Example *example = examples; example < end; example++) {

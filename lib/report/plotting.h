@@ -21,8 +21,8 @@ bool tec_plot_graph(const TecPlotting *plotting);
 // The classes of a metric that reports `metric.TRUE.CHOSEN` for each pair of them; else none.
 TecNames tec_confusion_classes(const TecSubject *subject, const char *metric);
 bool tec_plot_confusion(const TecPlotting *plotting, TecNames classes);
-// The paths of the blocks whose weights a run saved.
-TecNames tec_saved_weights(const TecSubject *subject, int64_t run_id);
+// The paths of the blocks whose weights a run saved, and the bytes that reading any of them takes.
+TecNames tec_saved_weights(const TecSubject *subject, int64_t run_id, size_t *bytes);
 
 // The most rows and columns that an image should have.
 TecImage tec_image_limits(const TecPlotting *plotting);

@@ -54,14 +54,12 @@ static bool apply_index(TecSignal *signal, const char *text, GError **error) {
 bool tec_signal_find(const TecPlotting *plotting, const TecPlan *plan, int64_t run_id,
                      const char *name, TecSignal *signal, GError **error) {
   TecStore *store = plotting->subject->store;
-  TecStoredProbes probes;
-  if (!tec_store_probes(store, plotting->arena, run_id, &probes, error)) return false;
   const char *index = g_str_has_suffix(name, "]") ? strrchr(name, '[') : NULL;
   const char *stem = index ? tec_format(plotting->arena, "%.*s", (int)(index - name), name) : name;
-  TecNames known = {0};
-  TEC_EACH(probe, probes) {
-    TEC_APPEND(plotting->arena, known, probe->name);
-    if (strcmp(probe->name, stem) != 0) continue;
+  TecStoredProbes probes;
+  if (!tec_store_probes_named(store, plotting->arena, run_id, stem, &probes, error)) return false;
+  if (probes.count > 0) {
+    const TecStoredProbe *probe = probes.items;
     *signal = (TecSignal){store,
                           name,
                           run_id,
@@ -73,6 +71,9 @@ bool tec_signal_find(const TecPlotting *plotting, const TecPlan *plan, int64_t r
                           plotting->plot->span};
     return !index || apply_index(signal, index, error);
   }
+  if (!error || !tec_store_probes(store, plotting->arena, run_id, &probes, error)) return false;
+  TecNames known = {0};
+  TEC_EACH(probe, probes) TEC_APPEND(plotting->arena, known, probe->name);
   return tec_set_error(error, "run %" PRId64 " stored no probe `%s`%s", run_id, stem,
                        tec_suggest(plotting->arena, stem, known));
 }

@@ -5,9 +5,11 @@
 #include "report/recording.h"
 
 // The blocks of the saved weights, which last as long as `arena`; NULL if there are none.
-static json_t *load_blocks(TecStore *store, TecArena *arena, int64_t run_id, GError **error) {
+static json_t *load_blocks(TecStore *store, TecArena *arena, int64_t run_id, size_t *bytes,
+                           GError **error) {
   const char *json = NULL;
   if (!tec_store_weights(store, arena, run_id, &json, error)) return NULL;
+  if (bytes && json) *bytes = strlen(json);
   json_t *blocks = json_object_get(tec_parse_json(arena, json), "blocks");
   if (!blocks)
     tec_set_error(error, "run %" PRId64 " saved no weights; that takes `run: {save_weights: true}`",
@@ -25,7 +27,7 @@ static TecNames names_of(TecArena *arena, json_t *blocks) {
   const char *path = NULL;
   json_t *block = NULL;
   json_object_foreach(blocks, path, block) {
-    if (weights_of(block)) TEC_APPEND(arena, names, path);
+    if (weights_of(block)) TEC_APPEND(arena, names, tec_format(arena, "%s", path));
   }
   return names;
 }
@@ -40,8 +42,9 @@ static const char *find_path(TecArena *arena, json_t *blocks, const char *name) 
   return name;
 }
 
-TecNames tec_saved_weights(const TecSubject *subject, int64_t run_id) {
-  return names_of(subject->arena, load_blocks(subject->store, subject->arena, run_id, NULL));
+TecNames tec_saved_weights(const TecSubject *subject, int64_t run_id, size_t *bytes) {
+  g_autoptr(TecArena) scratch = tec_arena_new();
+  return names_of(subject->arena, load_blocks(subject->store, scratch, run_id, bytes, NULL));
 }
 
 // Targets x sources, if the block keeps its weights as full rows; else a scalar.
@@ -63,7 +66,8 @@ bool tec_plot_weights(const TecPlotting *plotting) {
   TecCase *which = NULL;
   const TecStoredRun *run = tec_choose_run(plotting->subject, &which, plotting->error);
   json_t *blocks =
-      run ? load_blocks(plotting->subject->store, plotting->arena, run->id, plotting->error) : NULL;
+      run ? load_blocks(plotting->subject->store, plotting->arena, run->id, NULL, plotting->error)
+          : NULL;
   if (!blocks) return false;
   if (plotting->plot->names.count > 1)
     return tec_set_error(plotting->error, "one figure shows the weights of one block");

@@ -15,15 +15,16 @@ static TecShape parse_shape(const char *text) {
   return shape;
 }
 
-bool tec_store_probes(TecStore *store, TecArena *arena, int64_t run_id, TecStoredProbes *probes,
-                      GError **error) {
+// Any text sorts before a blob, so without a name the range holds every probe.
+bool tec_store_probes_named(TecStore *store, TecArena *arena, int64_t run_id, const char *name,
+                            TecStoredProbes *probes, GError **error) {
   *probes = (TecStoredProbes){0};
-  for (sqlite3_stmt *row =
-           tec_sql(store,
-                   "SELECT probe, kind = 'spikes', shape, width, (SELECT sum(length(data)) FROM "
-                   "traces WHERE run_id = ?1 AND probe = probes.probe) / (8 * (1 + width)) "
-                   "FROM probes WHERE run_id = ?1",
-                   "i", run_id);
+  for (sqlite3_stmt *row = tec_sql(
+           store,
+           "SELECT probe, kind = 'spikes', shape, width, (SELECT sum(length(data)) FROM "
+           "traces WHERE run_id = ?1 AND probe = probes.probe) / (8 * (1 + width)) "
+           "FROM probes WHERE run_id = ?1 AND probe BETWEEN ifnull(?2, '') AND ifnull(?2, x'')",
+           "it", run_id, name);
        row; row = tec_sql_next(store, row)) {
     TecStoredProbe probe = {tec_sql_copy(arena, row, 0), sqlite3_column_int(row, 1),
                             parse_shape(tec_sql_text(row, 2)), (size_t)sqlite3_column_int64(row, 3),
@@ -34,6 +35,11 @@ bool tec_store_probes(TecStore *store, TecArena *arena, int64_t run_id, TecStore
     TEC_APPEND(arena, *probes, probe);
   }
   return tec_sql_check(store, error);
+}
+
+bool tec_store_probes(TecStore *store, TecArena *arena, int64_t run_id, TecStoredProbes *probes,
+                      GError **error) {
+  return tec_store_probes_named(store, arena, run_id, NULL, probes, error);
 }
 
 bool tec_store_samples(TecStore *store, int64_t run_id, const TecStoredProbe *probe,

@@ -15,6 +15,9 @@ typedef TEC_LIST(TecStoredProbe) TecStoredProbes;
 
 bool tec_store_probes(TecStore *store, TecArena *arena, int64_t run_id, TecStoredProbes *probes,
                       GError **error);
+// Only the one of that name, if there is one.
+bool tec_store_probes_named(TecStore *store, TecArena *arena, int64_t run_id, const char *name,
+                            TecStoredProbes *probes, GError **error);
 
 // Takes `count` rows: each the time, then the probe's values.
 typedef void TecTakeSamples(void *context, const double *rows, size_t count);

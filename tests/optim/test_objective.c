@@ -159,6 +159,18 @@ static void a_program_that_misbehaves_fails_the_run(void) {
   assert_contains(folder->err, "--objective");
 }
 
+// The program holds a lock for as long as it lives.
+static void a_busy_program_does_not_outlive_tectum(void) {
+  g_autoptr(Folder) folder = folder_new();
+  minimise_program(folder, "", 60);
+  g_assert_cmpint(
+      shell(folder,
+            "tectum run spec.yaml --objective 'model=read x; flock lock sh -c \"touch busy; sleep "
+            "20\"' >log 2>&1 & "
+            "until [ -e busy ]; do sleep 0.01; done; kill -KILL $!; flock -w 10 lock true"),
+      ==, 0);
+}
+
 int main(int argc, char **argv) {
   start_tests(&argc, &argv);
   ADD_TEST(bbob_matches_coco);
@@ -171,5 +183,6 @@ int main(int argc, char **argv) {
   ADD_TEST(mistakes_are_refused);
   ADD_TEST(a_program_answers_every_point_and_no_more);
   ADD_TEST(a_program_that_misbehaves_fails_the_run);
+  ADD_TEST(a_busy_program_does_not_outlive_tectum);
   return g_test_run();
 }

@@ -21,6 +21,7 @@ typedef struct {
   pid_t process;
   // The program's end of `questions` stays open here too, so writing never raises SIGPIPE.
   int questions[2], answers;
+  int lifeline[2];  // never written to; it closes when this process ends, however that comes
   bool has_failed;
   char *question;
   char answer[LONGEST_ANSWER + 1];
@@ -48,6 +49,8 @@ static void stop(void *data) {
   }
   close(self->questions[0]);
   close(self->answers);
+  close(self->lifeline[0]);
+  close(self->lifeline[1]);
 }
 
 static bool fail(Program *self, const char *what) {
@@ -124,6 +127,13 @@ static size_t evaluate(void *data, const double *points, size_t count, double *v
   return row;
 }
 
+// The program holds the reading end, on which the kernel kills its group once the other closes.
+static bool tie_lifeline(const Program *self) {
+  return fcntl(self->lifeline[0], F_SETOWN, -self->process) == 0 &&
+         fcntl(self->lifeline[0], F_SETSIG, SIGKILL) == 0 &&
+         fcntl(self->lifeline[0], F_SETFL, O_ASYNC) == 0;
+}
+
 // Its own process group lets whatever it starts be ended with it. Returns an errno.
 static int spawn(Program *self, const char *command, int output) {
   posix_spawn_file_actions_t actions;
@@ -131,13 +141,14 @@ static int spawn(Program *self, const char *command, int output) {
   posix_spawn_file_actions_init(&actions);
   posix_spawn_file_actions_adddup2(&actions, self->questions[0], STDIN_FILENO);
   posix_spawn_file_actions_adddup2(&actions, output, STDOUT_FILENO);
+  posix_spawn_file_actions_adddup2(&actions, self->lifeline[0], self->lifeline[0]);
   posix_spawnattr_init(&attributes);
   posix_spawnattr_setflags(&attributes, POSIX_SPAWN_SETPGROUP);
   char *words[] = {"sh", "-c", (char *)command, NULL};
   int error = posix_spawn(&self->process, "/bin/sh", &actions, &attributes, words, environ);
   posix_spawnattr_destroy(&attributes);
   posix_spawn_file_actions_destroy(&actions);
-  return error;
+  return error || tie_lifeline(self) ? error : errno;
 }
 
 TecProblem tec_program_problem(TecInstance *instance, const char *name, const char *command,
@@ -148,10 +159,12 @@ TecProblem tec_program_problem(TecInstance *instance, const char *name, const ch
                     timeout,
                     dimensions,
                     .questions = {-1, -1},
+                    .lifeline = {-1, -1},
                     .question = tec_buffer(instance, dimensions + 1, sizeof(TecNumberText))};
   if (!command) return (TecProblem){evaluate, self};
   int answers[2] = {-1, -1};
   bool has_pipes = pipe2(self->questions, O_CLOEXEC) == 0 && pipe2(answers, O_CLOEXEC) == 0 &&
+                   pipe2(self->lifeline, O_CLOEXEC) == 0 &&
                    fcntl(self->questions[1], F_SETFL, O_NONBLOCK) == 0;
   int error = has_pipes ? spawn(self, command, answers[1]) : errno;
   close(answers[1]);

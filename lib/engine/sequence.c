@@ -26,6 +26,14 @@ static bool *guard_of(const TecRun *run, const TecGroup *group) {
   return gate ? run->domains[gate->index].is_enabled : NULL;
 }
 
+const bool *tec_receiver_enabled(const TecInstance *instance, size_t output) {
+  static const bool ALWAYS = true;
+  const TecSocket *socket = instance->block->outputs.items[output];
+  if (socket->port.kind != TEC_JUMPS || socket->links.count == 0) return &ALWAYS;
+  const bool *guard = guard_of(instance->run, socket->links.items[0]->to.socket->block->group);
+  return guard ? guard : &ALWAYS;
+}
+
 static void add_guarded(TecRun *run, TecSequence *sequence, const bool *guard, TecOp op) {
   if (guard != sequence->guard) {
     sequence->guard = guard;
@@ -60,6 +68,7 @@ static void update_enabled(void *data) {
   if (*control->is_enabled && !enabled) {
     TEC_EACH(spikes, control->spikes) (*spikes)->count = 0;
     TEC_EACH(batch, control->batches) (*batch)->count = 0;
+    TEC_EACH(member, control->members) tec_run_ops((*member)->stages[TEC_DISABLE]);
   }
   *control->is_enabled = enabled;
 }

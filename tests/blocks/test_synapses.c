@@ -265,6 +265,37 @@ static void checkpoints_keep_spikes_in_flight_across_phases(void) {
   assert_same_trace(trace(resumed, "w"), trace(unbroken, "w"));
 }
 
+static void a_disabled_module_neither_takes_nor_repeats_spikes(void) {
+  static const char SPEC[] =
+      "run: {duration: 30 ms, dt: 1 ms}\n"
+      "modules:\n  m:\n"
+      "    blocks: {in: {type: spike_times, times: 10 ms}, cell: {type: lif}}\n"
+      "    connections:\n"
+      "      - {name: s, from: in, to: cell.exc, wiring: one_to_one, weight: 1}\n"
+      "blocks:\n  m: {type: m}\n  off: {type: lif}\n  back: {type: lif}\n"
+      "  on: {type: source, value: '[t < 9.5 ms, 0, t > 20 ms]'}\n"
+      "  twice: {type: spike_times, times: [5 ms, 30 ms]}\n"
+      "  rain: {type: poisson_input, rate: 5 kHz, weight: 1}\n"
+      "  rule: {type: plasticity, on_pre: w += 1}\n"
+      "connections:\n"
+      "  - {from: 'on[0]', to: m.enable}\n  - {from: 'on[1]', to: off.enable}\n"
+      "  - {from: 'on[2]', to: back.enable}\n  - {from: rain, to: off.v}\n"
+      "  - {from: twice, to: back.v, wiring: one_to_one, weight: 2}\n"
+      "  - {from: m.s.weights, to: rule.weights}\n  - {from: m.in, to: rule.pre}\n"
+      "  - {from: m.cell.cells.activity, to: rule.post}\n"
+      "probes: {off: off.v, back: back.v, activity: m.in.activity}\n"
+      "metrics:\n  off: {type: final, of: off}\n  back: {type: final, of: back}\n"
+      "  activity: {type: final, of: activity}\n  w: {type: weights, of: m.s.weights}\n";
+  g_autoptr(Result) result = try_spec(SPEC, (Trial){.resume_every = 4});
+  g_autoptr(Result) unbroken = run_spec("%s", SPEC);
+  assert_finished(result);
+  assert_same_trace(trace(result, "activity"), trace(unbroken, "activity"));
+  assert_close(metric(unbroken, "off"), -65, 0);
+  assert_close(metric(unbroken, "back"), -63, 1e-12);
+  assert_close(metric(unbroken, "activity"), 0, 0);
+  assert_close(metric(unbroken, "w"), 2, 0);
+}
+
 int main(int argc, char **argv) {
   start_tests(&argc, &argv);
   ADD_TEST(regular_patterns_take_weights_in_every_form);
@@ -281,5 +312,6 @@ int main(int argc, char **argv) {
   ADD_TEST(a_bad_value_of_one_synapse_fails_the_run);
   ADD_TEST(a_large_table_keeps_every_delay);
   ADD_TEST(checkpoints_keep_spikes_in_flight_across_phases);
+  ADD_TEST(a_disabled_module_neither_takes_nor_repeats_spikes);
   return g_test_run();
 }

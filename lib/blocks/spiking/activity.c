@@ -13,9 +13,14 @@ typedef struct {
   double height;
 } Impulses;
 
-static void show(void *data) {
+static void clear(void *data) {
   const Impulses *self = data;
   memset(self->values, 0, self->count * sizeof(double));
+}
+
+static void show(void *data) {
+  const Impulses *self = data;
+  clear(data);
   for (uint32_t i = 0; i < self->spikes->count; i++)
     self->values[self->spikes->cells[i]] += self->height;
 }
@@ -25,6 +30,7 @@ void tec_show_spikes(TecInstance *instance, const TecSpikes *spikes, size_t acti
   *self = (Impulses){spikes, tec_output(instance, activity),
                      tec_output_size(tec_block(instance), activity), 1 / tec_clock(instance)->dt};
   tec_on(instance, TEC_DELIVER, show, self);
+  tec_on(instance, TEC_DISABLE, clear, self);
 }
 
 void tec_declare_spiking(TecBlock *block, size_t count) {

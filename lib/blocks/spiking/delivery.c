@@ -27,6 +27,7 @@ typedef struct {
   TecSynapseTable *table;
   const TecSpikes *spikes;
   double *out;
+  const bool *is_heard;
   double scale, weight;  // `weight` is that of all synapses, if they have no values
   size_t tasks, mean_line_length;
 
@@ -185,6 +186,7 @@ static void deliver(void *data) {
   }
   if (arrivals->count == 0) return;
   if (self->resources) release(self);
+  if (!*self->is_heard) return;
   if (self->mean_line_length < SHORT_LINE && !self->efficacies) {
     add_short_lines(self);
   } else if (self->tasks > 1 && arrivals->count * self->mean_line_length >= EVENTS_WORTH_THREADS) {
@@ -192,6 +194,10 @@ static void deliver(void *data) {
   } else {
     add_weights(self, 0, self->table->weights.target_count);
   }
+}
+
+static void fall_silent(void *table) {
+  ((TecSynapseTable *)table)->arrivals.count = 0;
 }
 
 // Only the count is reset, so memory past the spikes in flight is never touched.
@@ -228,6 +234,7 @@ void tec_build_delivery(TecInstance *instance, double scale) {
                      table,
                      tec_input_spikes(instance, 0),
                      tec_output(instance, TEC_PROJECTION_OUT),
+                     tec_receiver_enabled(instance, TEC_PROJECTION_OUT),
                      scale,
                      .mean_line_length = table->arrivals.lines[lines].first / MAX(lines, 1)};
   self->tasks = tec_cell_tasks(instance, table->weights.target_count);
@@ -249,4 +256,5 @@ void tec_build_delivery(TecInstance *instance, double scale) {
     tec_on(instance, TEC_TUNE, show_weight, self);
   tec_publish(instance, TEC_PROJECTION_WEIGHTS, &table->weights);
   tec_on(instance, TEC_DELIVER, deliver, self);
+  tec_on(instance, TEC_DISABLE, fall_silent, table);
 }

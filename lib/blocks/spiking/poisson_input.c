@@ -39,6 +39,7 @@ typedef struct {
   const TecClock *clock;
   TecStream stream;
   double *out;
+  const bool *is_heard;
   size_t count, tasks;
   unsigned fewest;
   size_t level_count;
@@ -82,7 +83,7 @@ TEC_KERNEL static void serve_share(void *data, size_t task) {
 
 static void deliver(void *data) {
   Background *self = data;
-  tec_parallel(self->instance, self->tasks, serve_share, self);
+  if (*self->is_heard) tec_parallel(self->instance, self->tasks, serve_share, self);
 }
 
 static void build(TecInstance *instance) {
@@ -93,6 +94,7 @@ static void build(TecInstance *instance) {
                        tec_clock(instance),
                        tec_noise_stream(instance, "spikes"),
                        tec_output(instance, 0),
+                       tec_receiver_enabled(instance, 0),
                        count,
                        .tasks = tec_cell_tasks(instance, count)};
   tec_on(instance, TEC_TUNE, tune, self);

@@ -18,6 +18,7 @@ static void build(TecInstance *instance) {
   *self = (Signal){tec_output(instance, TEC_PROJECTION_OUT),
                    tec_output_size(tec_block(instance), TEC_PROJECTION_OUT)};
   tec_on(instance, TEC_DELIVER, clear, self);
+  tec_on(instance, TEC_DISABLE, clear, self);
   tec_build_delivery(instance, 1 / tec_clock(instance)->dt);
 }
 

@@ -54,6 +54,7 @@ typedef enum {
   TEC_DELIVER,      // spike inputs are valid from here on
   TEC_LEARN,        // skipped while a phase switches this block's learning off
   TEC_RESET,        // of the cells that fired
+  TEC_DISABLE,      // when a module around the block stops being enabled
   TEC_TUNE,         // before the first step, and whenever a phase has changed parameters
   TEC_PHASE_START,  // before the first step of each phase that has no phases inside
   TEC_PHASE_END,    // after its last step
@@ -86,6 +87,8 @@ void *tec_host_context(const TecInstance *instance);
 TecArena *tec_run_arena(const TecInstance *instance);
 // Whether the present phase lets this block learn.
 bool tec_learning(const TecInstance *instance);
+// False while the receiver of an output of jumps is in a disabled module, and so must get none.
+const bool *tec_receiver_enabled(const TecInstance *instance, size_t output);
 // Whether the run is inside a phase of this name, at any depth.
 bool tec_in_phase(const TecInstance *instance, const char *name);
 

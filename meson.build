@@ -15,7 +15,8 @@ add_project_arguments(
 
 # OpenBLAS goes before GSL, whose own BLAS is nine times slower.
 libraries = [dependency('openmp'), cc.find_library('m'), cc.find_library('csv')]
-foreach name : ['openblas', 'gsl', 'glib-2.0', 'yaml-0.1', 'sqlite3', 'jansson', 'fftw3', 'libpng']
+foreach name : ['openblas', 'gsl', 'glib-2.0', 'yaml-0.1', 'sqlite3', 'jansson', 'fftw3', 'libpng',
+                'nettle']
   libraries += dependency(name, include_type: 'system')
 endforeach
 

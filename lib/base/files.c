@@ -2,6 +2,8 @@
 
 #include <errno.h>
 #include <glib.h>
+#include <nettle/base16.h>
+#include <nettle/sha2.h>
 #include <string.h>
 #include <sys/stat.h>
 
@@ -32,11 +34,22 @@ void tec_files_free(TecFiles *files) {
   g_free(files);
 }
 
+// Nettle uses the CPU's SHA instructions, which are several times faster than GLib's code.
+static const char *hash(TecArena *arena, const char *bytes, size_t length) {
+  struct sha256_ctx context;
+  uint8_t digest[SHA256_DIGEST_SIZE];
+  sha256_init(&context);
+  sha256_update(&context, length, (const uint8_t *)bytes);
+  sha256_digest(&context, sizeof digest, digest);
+  char *text = tec_alloc(arena, BASE16_ENCODE_LENGTH(sizeof digest) + 1);
+  base16_encode_update(text, sizeof digest, digest);
+  return text;
+}
+
 // Takes ownership of `bytes`.
 static const TecFile *adopt(TecFiles *files, const char *path, char *bytes, size_t length) {
   tec_arena_defer(files->arena, g_free, bytes);
-  char *sha256 = g_compute_checksum_for_data(G_CHECKSUM_SHA256, (const guchar *)bytes, length);
-  tec_arena_defer(files->arena, g_free, sha256);
+  const char *sha256 = hash(files->arena, bytes, length);
   char *key = tec_format(files->arena, "%s", path);
   TecFile *file = TEC_NEW(files->arena, TecFile);
   *file = (TecFile){{key, bytes, length}, sha256, files};

@@ -202,6 +202,7 @@ static void mistakes_are_reported(void) {
       {"type: stdp, a_plus: 1, a_minus: 1", "give `tau_plus`"},
       {"type: stdp, a_plus: 1, a_minus: 1, tau_plus: 1, tau_minus: 1, exponent: 1",
        "needs finite `bounds`"},
+      {"type: stdp, a_plus: 1, a_minus: -1, tau_plus: 1, tau_minus: 1", "a loss is positive"},
       {"type: oja, rate: 1, bounds: [1, 0]", "low < high"},
       {"type: plasticity", "needs `on_pre`"},
       {"type: plasticity, on_pre: w += z", "unknown name `z`"},

@@ -23,6 +23,11 @@ void tec_check_timing(TecBlock *block) {
   tec_check_rule(block);
   if (config->exponent > 0 && !isfinite(config->rule.high - config->rule.low))
     tec_block_error(block, "exponent", "`exponent` needs finite `bounds`");
+  if (config->a_plus > 0 && config->a_minus < 0) {
+    tec_block_error(block, "a_minus",
+                    "`a_minus` is subtracted, so a loss is positive; a `plasticity` rule can "
+                    "strengthen on both sides");
+  }
   tec_require_times(block, (const char *const[]){"tau_plus", "tau_minus", NULL});
 }
 

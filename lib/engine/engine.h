@@ -92,7 +92,6 @@ struct TecRun {
   const TecPlan *plan;
   TecRunOptions options;
   TecArena *arena;
-  size_t bytes_used;
   TecArena *scratch;  // while building
   jmp_buf out_of_memory;
   bool lacked_memory;

@@ -10,7 +10,8 @@ enum { SMALL_ARRAY = 32 };
 static bool fits(const TecRun *run, size_t count, size_t item_size) {
   size_t bytes = 0;
   size_t limit = run->options.memory_limit ? run->options.memory_limit : SIZE_MAX / 2;
-  return !__builtin_mul_overflow(count, item_size, &bytes) && bytes <= limit - run->bytes_used;
+  return !__builtin_mul_overflow(count, item_size, &bytes) && bytes <= limit &&
+         tec_arena_bytes(run->arena) <= limit - bytes;
 }
 
 static void *or_run_out(TecRun *run, const TecInstance *owner, void *buffer, size_t count,
@@ -19,7 +20,7 @@ static void *or_run_out(TecRun *run, const TecInstance *owner, void *buffer, siz
     tec_run_fail(
         run, "`%s` needs %.3g GB more memory than the %.3g GB in use, and there is not that much",
         owner ? owner->block->path : "the run", (double)count * (double)item_size / 1e9,
-        (double)run->bytes_used / 1e9);
+        (double)tec_arena_bytes(run->arena) / 1e9);
     longjmp(run->out_of_memory, 1);
   }
   return buffer;
@@ -28,9 +29,7 @@ static void *or_run_out(TecRun *run, const TecInstance *owner, void *buffer, siz
 void *tec_run_buffer(TecRun *run, const TecInstance *owner, size_t count, size_t item_size) {
   void *buffer =
       fits(run, count, item_size) ? tec_try_alloc_lines(run->arena, count * item_size) : NULL;
-  or_run_out(run, owner, buffer, count, item_size);
-  run->bytes_used += count * item_size;
-  return buffer;
+  return or_run_out(run, owner, buffer, count, item_size);
 }
 
 // An arena's memory is reused from run to run, whereas glibc's aligned_alloc fragments the heap.

@@ -3,9 +3,6 @@
 
 #include "expr/program.h"
 
-// The largest array that an expression may hold.
-#define TEC_MOST_EXPR_ELEMENTS ((size_t)1 << 27)
-
 typedef struct {
   const char *name;
   TecOperand value;

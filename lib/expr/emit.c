@@ -20,7 +20,7 @@ static bool size_is_allowed(TecCompiler *compiler, TecPlace place, TecShape shap
   size_t size = tec_shape_size(shape);
   if (size == 0) return tec_error(compiler->diagnostics, place, "this array is empty");
   size_t limit =
-      compiler->options->largest_array ? compiler->options->largest_array : TEC_MOST_EXPR_ELEMENTS;
+      compiler->options->largest_array ? compiler->options->largest_array : TEC_MAX_ELEMENTS;
   return size <= limit ||
          tec_error(compiler->diagnostics, place, "%s are past the limit of %zu in one expression",
                    tec_shape_text(compiler->arena, shape), limit);

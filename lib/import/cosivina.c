@@ -44,7 +44,7 @@ static void read_size(CosivinaElement *element) {
   }
   size_t rank = element->class->rank;
   if (!is_valid) {
-    tec_cosivina_error(element, "needs a `size` of one to three lengths, with at most 2^30 sites");
+    tec_cosivina_error(element, "needs a `size` of one to three lengths, with at most 2^27 sites");
   } else if (rank > 0 && rank != tec_cosivina_shape(element->size).rank) {
     tec_cosivina_error(element, "is a %s, so its `size` needs exactly %zu of its lengths above 1",
                        element->class->name, rank);

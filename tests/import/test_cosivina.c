@@ -137,7 +137,7 @@ static void mistakes_are_named(void) {
       {"\"tau\": 10", "\"tau\": 10, \"tau\": 2", "model.json:9:"},
       {"[1, 20]", "[1, 21]", "`field u` takes 1x20 values, but gets 1x21 from `cue`"},
       {"[1, 20]", "[2, 20]", "exactly 1 of its lengths"},
-      {"[1, 20]", "[1, 1e300]", "at most 2^30 sites"},
+      {"[1, 20]", "[1, 1e300]", "at most 2^27 sites"},
       {"\"noise\", \"class\"", "\"cue\", \"class\"", "has the label of an earlier one"},
       {"\"cue\", \"comp", "\"queue\", \"comp", "reads `queue`, which is no element"},
       {"\"output\"", "\"kernel\"", "the component `kernel` of `cue`"},

@@ -128,6 +128,7 @@ static void graph_mistakes(void) {
        "{a: {type: m, tau: 20}}",
        "`tau` is a time and needs a unit"},
       {"blocks: {a: {type: lif, tau: 20}}", "`tau` is a time and needs a unit"},
+      {"blocks: {a: {type: poisson, count: 1e9, rate: 1 Hz}}", "past the limit"},
       {"blocks: {a: {type: ensemble, neurons: 1e12}}", "past the limit"},
       {"params: {p: $q, q: $p + 1}\nblocks: {a: {type: source, value: $p}}", "in terms of itself"},
       {"blocks: {a: {type: sum}}\n---\nblocks: {}", "a second document"},

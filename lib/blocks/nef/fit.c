@@ -1,7 +1,6 @@
 #include "blocks/nef/fit.h"
 
 #include <glib.h>
-#include <string.h>
 
 #include "numeric/gram.h"
 #include "numeric/linalg.h"
@@ -40,7 +39,7 @@ bool tec_fit_decoders(const TecDecoderFit *fit, double *decoders) {
   size_t neurons = fit->population->neurons;
   size_t stride = tec_padded(neurons);
   double *rates = tec_scratch(fit->instance, (ROWS_AT_ONCE + neurons) * stride);
-  double *gram = memset(rates + ROWS_AT_ONCE * stride, 0, neurons * neurons * sizeof(double));
+  double *gram = rates + ROWS_AT_ONCE * stride;
   double penalty = tec_gather_rates(fit, rates, ROWS_AT_ONCE, decoders, gram);
   for (size_t i = 0; i < neurons; i++) gram[i * neurons + i] += penalty;
   return tec_solve_positive(gram, neurons, decoders, fit->outputs);

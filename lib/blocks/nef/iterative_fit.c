@@ -122,7 +122,7 @@ static void allocate(Descent *self) {
                {&self->energy, outputs}};
   size_t total = 0;
   for (size_t i = 0; i < TEC_COUNT(parts); i++) total += parts[i].count;
-  double *memory = memset(tec_scratch(self->fit->instance, total), 0, total * sizeof(double));
+  double *memory = tec_scratch(self->fit->instance, total);
   for (size_t i = 0; i < TEC_COUNT(parts); memory += parts[i++].count) *parts[i].array = memory;
 }
 

@@ -7,7 +7,7 @@
 
 enum { TEC_MAX_RANK = 4 };
 // Indices fit in 32 bits, signed or not.
-#define TEC_MAX_ELEMENTS ((size_t)1 << 30)
+#define TEC_MAX_ELEMENTS ((size_t)1 << 27)
 
 typedef struct {
   size_t rank;

@@ -8,6 +8,7 @@ import os
 import sys
 import time
 from collections.abc import Callable
+from dataclasses import dataclass
 
 os.environ["OPENBLAS_NUM_THREADS"] = "1"
 
@@ -17,10 +18,28 @@ from numpy.typing import NDArray
 Array = NDArray[np.float64]
 Motion = Callable[[Array, Array], Array]
 
-NEURONS, FIXED, UNITS = 200, 50, 40
-EPISODES, TESTS, STEPS, WASHOUT, EPOCHS = 40, 10, 500, 50, 30
-LEAK, INPUT_SCALE, PENALTY, Q, RATE = 0.2, 0.2, 0.3, 3.0, 0.4
+NEURONS, UNITS = 200, 40
+EPISODES, STEPS, WASHOUT = 40, 500, 50
 CRITIC_RATE, ACTOR_RATE = 0.1, 0.002
+
+
+@dataclass(frozen=True)
+class Settings:
+    fixed: int
+    leak: float
+    radius: float
+    input_scale: float
+    penalty: float
+    gain: float
+    epochs: int
+    rate: float
+    tests: int
+
+
+SETTINGS = {
+    "duffing": Settings(100, 0.3, 1.2, 0.3, 1.0, 0.5, 40, 0.12, 40),
+    "arm": Settings(50, 0.2, 0.9, 0.2, 0.3, 1.0, 30, 0.2, 10),
+}
 
 
 def duffing(x: Array, u: Array) -> Array:
@@ -46,7 +65,7 @@ PLANTS: dict[str, tuple[Motion, list[float], float]] = {
 def record(name: str, random: np.random.Generator) -> tuple[Array, Array]:
     """Inputs and states by episode, step and channel, standardised by the training episodes."""
     motion, limits, dt = PLANTS[name]
-    count = EPISODES + TESTS
+    count = EPISODES + SETTINGS[name].tests
     held = random.uniform(-1, 1, (count, STEPS // 10, len(limits))) * limits
     inputs = np.repeat(held, 10, axis=1)
     states = np.zeros((count, STEPS, 2 * len(limits)))
@@ -70,13 +89,16 @@ def with_radius(matrix: Array, radius: float) -> Array:
 
 
 class Network:
-    def __init__(self, inputs: int, random: np.random.Generator) -> None:
+    def __init__(self, inputs: int, settings: Settings, random: np.random.Generator) -> None:
+        self.settings = settings
         self.random = random
-        self.encoder = random.normal(0, INPUT_SCALE / np.sqrt(inputs), (NEURONS, inputs))
+        self.encoder = random.normal(0, settings.input_scale / np.sqrt(inputs), (NEURONS, inputs))
         self.bias = random.normal(0, 0.8, NEURONS)
         shape = (NEURONS, NEURONS)
-        self.fixed = with_radius(random.normal(size=shape) * (random.random(shape) < 0.1), 0.9)
-        self.plastic = np.zeros((NEURONS - FIXED, NEURONS))
+        self.fixed = with_radius(
+            random.normal(size=shape) * (random.random(shape) < 0.1), settings.radius
+        )
+        self.plastic = np.zeros((NEURONS - settings.fixed, NEURONS))
         self.mean_rate = np.zeros(NEURONS)
 
     def step(self, v: Array, x: Array, push: Array | float) -> Array:
@@ -84,8 +106,8 @@ class Network:
         rate = np.tanh(v)
         centred: Array = rate - self.mean_rate
         current = self.encoder @ x + self.bias + self.fixed @ rate
-        current[FIXED:] += self.plastic @ centred + push
-        v += LEAK * (current - v)
+        current[self.settings.fixed :] += self.plastic @ centred + push
+        v += self.settings.leak * (current - v)
         return centred
 
     def run(self, episodes: Array) -> Array:
@@ -101,20 +123,22 @@ class Network:
         v = self.run(inputs).reshape(-1, NEURONS)
         y = targets.reshape(len(v), -1)
         centred = v - v.mean(0)
-        covariance = centred.T @ centred / len(v) + PENALTY * np.eye(NEURONS)
+        covariance = centred.T @ centred / len(v) + self.settings.penalty * np.eye(NEURONS)
         self.decoder = np.linalg.solve(covariance, centred.T @ y / len(v)).T
         self.offset = y.mean(0) - self.decoder @ v.mean(0)
         self.mean_rate = np.tanh(v).mean(0)
 
     def train(self, inputs: Array, targets: Array) -> None:
         outputs = targets.shape[2]
-        projection = np.linalg.pinv(self.decoder[:, FIXED:])
+        projection = np.linalg.pinv(self.decoder[:, self.settings.fixed :])
         critic_in, actor_in = self.random.normal(0, 0.3 / np.sqrt(outputs), (2, UNITS, outputs))
         critic_loop = with_radius(self.random.normal(size=(UNITS, UNITS)), 0.1)
         actor_loop = with_radius(self.random.normal(size=(UNITS, UNITS)), 0.1)
         critic, actor = np.zeros(UNITS), np.zeros((outputs, UNITS))
-        for epoch in range(EPOCHS):
-            rate = RATE * (1 - epoch / EPOCHS)
+        gain, epochs = self.settings.gain, self.settings.epochs
+        q = (1 + gain) ** 2 - 1
+        for epoch in range(epochs):
+            rate = self.settings.rate * (1 + 1 / gain) * (1 - epoch / epochs)
             for episode in self.random.permutation(EPISODES):
                 v, e = np.zeros(NEURONS), np.zeros(outputs)
                 p: Array = np.zeros(NEURONS)
@@ -124,7 +148,7 @@ class Network:
                     z_actor = np.tanh(actor_in @ e + actor_loop @ z_actor)
                     u = actor @ z_actor
                     gradient = (critic * z_critic) @ critic_in
-                    residual = Q * (e @ e) + u @ u + gradient @ (u - e)
+                    residual = q * (e @ e) + u @ u + gradient @ (u - e)
                     sigma = z_critic * (critic_in @ (u - e))
                     critic -= CRITIC_RATE * residual / (1e-10 + sigma @ sigma) * sigma
                     share = ACTOR_RATE / (1e-6 + z_actor @ z_actor)
@@ -148,7 +172,7 @@ def main() -> None:
         (inputs[:EPISODES], targets[:EPISODES]),
         (inputs[EPISODES:], targets[EPISODES:]),
     )
-    network = Network(inputs.shape[2], random)
+    network = Network(inputs.shape[2], SETTINGS[sys.argv[1]], random)
     network.pretrain(*training)
     before = network.nrmse(*test)
     network.train(*training)

@@ -7,19 +7,24 @@ params:
   feedback: actor_critic  # or critic_only, or fixed_gain
   spiking: false
   neurons: 200
-  input_scale: if($spiking, 0.4, 0.2)
-  penalty: if($spiking, 1, 0.3)
-  gain: 1
-  epochs: if($spiking, 20, 30)
-  rate: if($spiking, 0.03, 0.2)
+  fixed: floor($neurons/if($spiking, 4, 2))
+  leak: if($spiking, 0.2, 0.3)
+  radius: if($spiking, 0.9, 1.2)
+  input_scale: if($spiking, 0.4, 0.3)
+  penalty: 1
+  gain: if($spiking, 1, 0.5)
+  epochs: if($spiking, 20, 40)
+  rate: if($spiking, 0.03, 0.12)
   comparing: 0  # the baselines run only while this is 1
 
 run: {dt: 0.1}
 
 blocks:
-  data: {type: plant_episodes, plant: duffing, limits: 2}
+  # With fewer tests, one episode that goes astray would set the score.
+  data: {type: plant_episodes, plant: duffing, limits: 2, tests: 40}
   net: {type: controlled_network, feedback: $feedback, spiking: $spiking, neurons: $neurons,
-        input_scale: $input_scale, penalty: $penalty, gain: $gain}
+        fixed: $fixed, leak: $leak, radius: $radius, input_scale: $input_scale, penalty: $penalty,
+        gain: $gain}
   baselines: {type: network_baselines, units: $neurons}
   comparing: {type: source, value: $comparing}
 

@@ -155,6 +155,7 @@ typedef struct {
 } Usage;
 
 static void note_usage(void *context, double time, const double *values) {
+  (void)time;
   const Usage *usage = context;
   for (size_t i = 0; i < usage->width; i++) usage->is_used[i] |= values[i] != 0;
 }

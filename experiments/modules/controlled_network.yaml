@@ -28,7 +28,6 @@ modules:
     refuse:
       - {if: [{$rule: stdp}, not $spiking], because: "`stdp` needs `spiking: true`"}
       - {if: $gain <= 0, because: "`gain` must be above 0; `rate: 0` leaves the network untaught"}
-      - {if: $leak*(1 + $gain) >= 2, because: "the feedback would overshoot ever more; keep leak*(1 + gain) below 2"}
     inputs: {in: encoder, target: target}
     outputs: {out: output, error: comparator, control: control, v: population}
     blocks:

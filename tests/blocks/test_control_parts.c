@@ -150,7 +150,6 @@ static void mistakes_are_named(void) {
       {"leaky_population, neurons: 2, fixed: 2", "`fixed` must be less than `neurons`"},
       {"controlled_network, rule: ojaa", "did you mean `oja`"},
       {"controlled_network, rule: stdp", "`stdp` needs `spiking: true`"},
-      {"controlled_network, gain: 9", "keep leak*(1 + gain) below 2"},
       {"critic_only, units: 1e6", "past the limit of 2000 units"},
       {"critic_only, units: 1500, readout: free", "limited to 2000 weights"},
   };

@@ -78,7 +78,8 @@ int main(int argc, char **argv) {
   (void)signal(SIGXFSZ, SIG_IGN);
   tec_numeric_init();
   int status = dispatch(argv + 1);
-  if (fflush(stdout) != 0 || ferror(stdout))
+  if (fflush(stdout) != 0)
     return complain(STATUS_FAILED, "cannot write the output: %s", g_strerror(errno));
-  return status;
+  return ferror(stdout) ? complain(STATUS_FAILED, "some of the output could not be written")
+                        : status;
 }

@@ -20,7 +20,8 @@ static const char *summarise(TecArena *arena, const TecOutcome *outcome, const c
   }
   if (count == 0) return "no value";
   const char *text = tec_format(arena, "%.4g", tec_mean(present, count));
-  if (count > 1) text = tec_format(arena, "%s ± %.2g", text, tec_deviation(present, count));
+  double deviation = tec_deviation(present, count);
+  if (count > 1 && isfinite(deviation)) text = tec_format(arena, "%s ± %.2g", text, deviation);
   return count < outcome->done ? tec_format(arena, "%s (%zu of %zu)", text, count, outcome->done)
                                : text;
 }

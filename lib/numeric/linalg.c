@@ -14,10 +14,6 @@ void tec_numeric_init(void) {
   gsl_set_error_handler_off();
 }
 
-const char *tec_blas_core(void) {
-  return openblas_get_corename();
-}
-
 void tec_matrix_product(double *out, const double *a, const double *b, size_t rows, size_t inner,
                         size_t columns) {
   cblas_dgemm(CblasRowMajor, CblasNoTrans, CblasNoTrans, (int)rows, (int)columns, (int)inner, 1, a,

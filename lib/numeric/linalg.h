@@ -7,8 +7,6 @@
 // Call once, before any run: gives OpenBLAS one thread, since its sums depend on their number,
 // and stops GSL from aborting on errors.
 void tec_numeric_init(void);
-// The name of the CPU type that OpenBLAS chose kernels for.
-const char *tec_blas_core(void);
 
 // out (rows x columns) = a (rows x inner) b (inner x columns)
 void tec_matrix_product(double *out, const double *a, const double *b, size_t rows, size_t inner,

@@ -88,6 +88,4 @@ typedef struct {
 // With `metric`, reads only that one's values.
 bool tec_store_results(TecStore *store, TecArena *arena, int64_t revision_id, const char *metric,
                        TecResults *results, GError **error);
-bool tec_store_metric_names(TecStore *store, TecArena *arena, int64_t revision_id, TecNames *names,
-                            GError **error);
 double tec_stored_value(const TecStoredRun *run, size_t metric);

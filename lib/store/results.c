@@ -55,16 +55,6 @@ bool tec_store_revision(TecStore *store, TecArena *arena, const char *experiment
   return tec_sql_check(store, error);
 }
 
-bool tec_store_metric_names(TecStore *store, TecArena *arena, int64_t revision_id, TecNames *names,
-                            GError **error) {
-  *names = tec_sql_names(store, arena,
-                         tec_sql(store,
-                                 "SELECT DISTINCT metric FROM revision_runs JOIN metrics "
-                                 "USING (run_id) WHERE revision_id = ?",
-                                 "i", revision_id));
-  return tec_sql_check(store, error);
-}
-
 double tec_stored_value(const TecStoredRun *run, size_t metric) {
   return metric < run->value_count ? run->values[metric] : (double)NAN;
 }

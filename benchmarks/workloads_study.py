@@ -1,6 +1,5 @@
 """A study's own cost: stored runs against Optuna, two cores against one, and large sizes."""
 
-import os
 import subprocess
 import tempfile
 import time
@@ -32,13 +31,11 @@ def scaling(*options: str) -> Comparison:
 
 
 def seconds_and_megabytes(*words: str) -> tuple[float, float]:
+    """Through GNU time, since a direct child's peak memory starts at Python's own."""
     start = time.perf_counter()
-    quiet = subprocess.DEVNULL
-    process = subprocess.Popen([TECTUM, *words], stdout=quiet, stderr=quiet)
-    _, status, usage = os.wait4(process.pid, 0)
-    if status != 0:
-        raise RuntimeError(f"tectum {words[0]} failed")
-    return time.perf_counter() - start, usage.ru_maxrss / 1000
+    command = ["time", "--format=%M", str(TECTUM), *words]
+    finished = subprocess.run(command, check=True, capture_output=True, text=True)
+    return time.perf_counter() - start, int(finished.stderr.split()[-1]) / 1000
 
 
 def large_study(variants: int, seeds: int) -> Comparison:

@@ -47,13 +47,6 @@ static void keep_metric(void *context, const char *name, double value) {
   remember(model, model->metrics, name, tec_copy(model->arena, &value, sizeof value));
 }
 
-static void drop_trace(G_GNUC_UNUSED void *context, G_GNUC_UNUSED size_t probe,
-                       G_GNUC_UNUSED const double *rows, G_GNUC_UNUSED size_t row_count) {}
-
-static void drop_curve(G_GNUC_UNUSED void *context, G_GNUC_UNUSED const char *metric,
-                       G_GNUC_UNUSED const char *phase, G_GNUC_UNUSED uint64_t trial,
-                       G_GNUC_UNUSED double value) {}
-
 static bool load(TecModel *model, const char *path, const TecModelOptions *options) {
   g_autoptr(GError) error = NULL;
   const TecRegistry *registry =
@@ -89,10 +82,9 @@ TecModel *tec_model_open(const char *path, const TecModelOptions *options) {
                       .sockets = tec_table_new(arena),
                       .metrics = tec_table_new(arena)};
   if (!load(model, path, options)) return model;
-  model->run = tec_run_new(model->plan,
-                           &(TecRunOptions){.seed = options->seed,
-                                            .threads = options->threads,
-                                            .sink = {model, drop_trace, keep_metric, drop_curve}});
+  model->run = tec_run_new(model->plan, &(TecRunOptions){.seed = options->seed,
+                                                         .threads = options->threads,
+                                                         .sink = {model, .metric = keep_metric}});
   tec_model_step(model, 0);
   return model;
 }

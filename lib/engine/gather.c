@@ -106,7 +106,8 @@ TEC_KERNEL static void add_share(void *data, size_t task) {
   const WholeSum *whole = data;
   const Term *terms = whole->sum->terms.items;
   size_t stretches = (whole->size + STRETCH - 1) / STRETCH;
-  for (size_t k = stretches * task / whole->tasks; k < stretches * (task + 1) / whole->tasks; k++) {
+  size_t last = tec_task_start(stretches, task + 1, whole->tasks);
+  for (size_t k = tec_task_start(stretches, task, whole->tasks); k < last; k++) {
     size_t first = k * STRETCH;
     size_t end = MIN(first + STRETCH, whole->size);
     double *sum = whole->sum->sum;
@@ -244,8 +245,7 @@ static const double *wire_signal(TecInstance *instance, const TecSocket *input) 
     schedule(instance, input, add_pairs, write_out(instance, sum, size));
   } else if (all_whole && sum->terms.count > 1) {
     WholeSum *whole = TEC_SELF(instance, WholeSum);
-    *whole =
-        (WholeSum){instance, sum, size, CLAMP(size / VALUES_PER_TASK, 1, tec_threads(instance))};
+    *whole = (WholeSum){instance, sum, size, tec_task_count(instance, size, VALUES_PER_TASK)};
     schedule(instance, input, add_wholes, whole);
   } else {
     schedule(instance, input, add_up, sum);

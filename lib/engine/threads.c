@@ -19,6 +19,10 @@ size_t tec_threads(const TecInstance *instance) {
   return MAX(instance->run->options.threads, 1);
 }
 
+size_t tec_task_count(const TecInstance *instance, size_t items, size_t least) {
+  return CLAMP(items / least, 1, tec_threads(instance));
+}
+
 // Returns the seconds that the calling thread spent on its own share.
 static double share_out(int threads, size_t tasks, void (*run)(void *, size_t), void *self) {
   double own_seconds = 0;

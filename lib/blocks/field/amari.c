@@ -5,7 +5,6 @@
 #include <string.h>
 
 #include "blocks/field/stability.h"
-#include "blocks/field/tasks.h"
 #include "numeric/vecmath.h"
 #include "numeric/vector.h"
 
@@ -209,7 +208,7 @@ void tec_amari_build(TecInstance *instance) {
                   config,
                   tec_clock(instance),
                   size,
-                  tec_task_count(instance, size),
+                  tec_task_count(instance, size, TEC_SITES_PER_TASK),
                   tec_input(instance, 0),
                   tec_output(instance, ACTIVATION),
                   tec_output(instance, OUT),

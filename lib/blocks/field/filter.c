@@ -5,8 +5,6 @@
 #include <glib.h>
 #include <string.h>
 
-#include "blocks/field/tasks.h"
-
 // Outputs are computed in blocks of this many, whose sums stay in registers.
 enum { BLOCK = 4 * TEC_LANES };
 
@@ -149,8 +147,9 @@ TEC_KERNEL static void filter_share(void *data, size_t task) {
 
 TecFilter *tec_filter_new(TecInstance *instance, const TecSpace *space, TecKernelTerms terms) {
   TecFilter *self = TEC_SELF(instance, TecFilter);
-  *self = (TecFilter){instance, space, terms,
-                      .tasks = space->rank > 1 ? tec_task_count(instance, space->size) : 1};
+  *self = (TecFilter){
+      instance, space, terms,
+      .tasks = space->rank > 1 ? tec_task_count(instance, space->size, TEC_SITES_PER_TASK) : 1};
   TecExtent extent = tec_kernel_extent(terms);
   for (size_t axis = 0; axis < space->rank; axis++) {
     size_t width = space->rank > 1 ? TEC_LANES : 1;

@@ -5,6 +5,9 @@
 #include "blocks/signal/ports.h"
 #include "tectum/kernel.h"
 
+// Below this many sites a thread, starting it costs more than it saves.
+enum { TEC_SITES_PER_TASK = 8192 };
+
 enum { TEC_MOST_AXES = 3 };
 
 // Site i of an axis lies at origin + i spacing. Axes past `rank` have one site.

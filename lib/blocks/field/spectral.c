@@ -9,8 +9,6 @@
 #include <math.h>
 #include <string.h>
 
-#include "blocks/field/tasks.h"
-
 enum { TILE = TEC_LANES };
 
 struct TecSpectral {
@@ -320,7 +318,7 @@ TecSpectral *tec_spectral_new(TecInstance *instance, const TecSpace *space, TecK
     self->tile_size = (rows | 1U) * TILE;
     self->row_size = 2 * self->columns;
     self->buffer_size = MAX(self->tile_size, 2 * self->tiles * TILE);
-    self->tasks = tec_task_count(instance, rows * self->columns);
+    self->tasks = tec_task_count(instance, rows * self->columns, TEC_SITES_PER_TASK);
     self->work = tec_doubles(instance, self->tiles * self->tile_size);
     self->spectrum = tec_doubles(instance, (rows / 2 + 1) * self->row_size);
     self->kernel = tec_doubles(instance, rows * self->tiles * TILE);

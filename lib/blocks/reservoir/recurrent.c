@@ -36,8 +36,8 @@ TEC_KERNEL static void multiply_sparse(void *data, size_t task) {
   const TecRecurrent *matrix = product->matrix;
   const double *x = product->x;
   size_t slices = tec_padded(matrix->units) / TEC_LANES;
-  size_t end = slices * (task + 1) / matrix->tasks;
-  for (size_t slice = slices * task / matrix->tasks; slice < end; slice++) {
+  size_t end = tec_task_start(slices, task + 1, matrix->tasks);
+  for (size_t slice = tec_task_start(slices, task, matrix->tasks); slice < end; slice++) {
     Quad low = {0}, high = {0};
     for (size_t k = matrix->starts[slice]; k < matrix->starts[slice + 1]; k += TEC_LANES) {
       const Quad *values = (const Quad *)(const void *)(matrix->values + k);

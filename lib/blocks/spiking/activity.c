@@ -39,7 +39,7 @@ void tec_declare_spiking(TecBlock *block, size_t count) {
 }
 
 size_t tec_cell_tasks(const TecInstance *instance, size_t count) {
-  return CLAMP(count / CELLS_WORTH_A_THREAD, 1, tec_threads(instance));
+  return tec_task_count(instance, count, CELLS_WORTH_A_THREAD);
 }
 
 void tec_build_activity(TecInstance *instance) {

@@ -246,7 +246,7 @@ void tec_build_clocked_cells(TecInstance *instance, double *const *arrays,
       .spikes = tec_output_spikes(instance, TEC_CELLS_SPIKES)};
   for (size_t i = 0; i < tasks; i++) {
     Task *task = &self->tasks[i];
-    *task = (Task){shards * i / tasks, shards * (i + 1) / tasks,
+    *task = (Task){tec_task_start(shards, i, tasks), tec_task_start(shards, i + 1, tasks),
                    tec_cell_machine(instance, model->advance, "noise", arrays),
                    tec_cell_machine(instance, model->test, "threshold", arrays),
                    .restart = tec_cell_machine(instance, model->restart, "reset", arrays)};

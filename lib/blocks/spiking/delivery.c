@@ -172,7 +172,8 @@ static void add_short_lines(const Delivery *self) {
 static void serve_share(void *data, size_t task) {
   const Delivery *self = data;
   size_t count = self->table->weights.target_count;
-  add_weights(self, count * task / self->tasks, count * (task + 1) / self->tasks);
+  add_weights(self, tec_task_start(count, task, self->tasks),
+              tec_task_start(count, task + 1, self->tasks));
 }
 
 static void deliver(void *data) {

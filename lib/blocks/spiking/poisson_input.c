@@ -66,8 +66,8 @@ TEC_KERNEL static void serve_share(void *data, size_t task) {
   const Background *self = data;
   size_t batches = (self->count + BATCH - 1) / BATCH;
   double weight = self->config->weight;
-  for (size_t batch = batches * task / self->tasks; batch < batches * (task + 1) / self->tasks;
-       batch++) {
+  size_t end = tec_task_start(batches, task + 1, self->tasks);
+  for (size_t batch = tec_task_start(batches, task, self->tasks); batch < end; batch++) {
     size_t count = MIN(self->count - batch * BATCH, BATCH);
     size_t groups = (count + GROUP - 1) / GROUP;
     uint32_t words[BATCH];

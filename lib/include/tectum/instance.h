@@ -125,6 +125,14 @@ size_t tec_threads(const TecInstance *instance);
 void tec_parallel(const TecInstance *instance, size_t tasks, void (*run)(void *self, size_t task),
                   void *self);
 
+// How many tasks to make of `items`, if a thread is worth starting for each `least` of them.
+size_t tec_task_count(const TecInstance *instance, size_t items, size_t least);
+
+// Task `task` of `tasks` takes the items from its start up to that of the next.
+static inline size_t tec_task_start(size_t items, size_t task, size_t tasks) {
+  return items * task / tasks;
+}
+
 // Ties a program that runs in each step to arrays, one per variable of the block's own.
 TecMachine *tec_machine(TecInstance *instance, const TecProgram *program, const char *purpose,
                         const double *const *variables, double *result);

@@ -1,11 +1,12 @@
 // A run's arrays: allocation, resets, and the watch for divergence.
 #include <math.h>
+#include <stdatomic.h>
 #include <string.h>
 
 #include "engine/engine.h"
 #include "numeric/vector.h"
 
-enum { SMALL_ARRAY = 32 };
+enum { SMALL_ARRAY = 32, VALUES_PER_TASK = 8192 };
 
 static bool fits(const TecRun *run, size_t count, size_t item_size) {
   size_t bytes = 0;
@@ -91,8 +92,27 @@ void tec_instance_reset(const TecInstance *instance) {
   }
 }
 
+typedef struct {
+  const double *values;
+  size_t count, tasks;
+  atomic_bool is_finite;
+} Inspection;
+
+static void inspect_share(void *data, size_t task) {
+  Inspection *self = data;
+  size_t first = tec_task_start(self->count, task, self->tasks);
+  size_t end = tec_task_start(self->count, task + 1, self->tasks);
+  if (!tec_all_finite(self->values + first, end - first)) self->is_finite = false;
+}
+
+// Each thread reads the part that it steps, which then stays in its own cache.
 static bool state_is_finite(const TecState *state) {
-  return !state->is_watched || tec_all_finite(state->data, state->bytes / sizeof(double));
+  if (!state->is_watched) return true;
+  size_t count = state->bytes / sizeof(double);
+  Inspection inspection = {state->data, count, tec_task_count(state->owner, count, VALUES_PER_TASK),
+                           true};
+  tec_parallel(state->owner, inspection.tasks, inspect_share, &inspection);
+  return inspection.is_finite;
 }
 
 // Blames a block whose senders are still finite, if there is one.

@@ -33,10 +33,25 @@ static void divergence_names_the_block_and_time(void) {
   g_assert_cmpstr(result->failure, ==, "block `grow` at t = 4: `x` is no longer finite");
 }
 
+static void threads_find_divergence_anywhere_in_a_large_array(void) {
+  static const int PLACES[] = {0, 20000, 40000};
+  for (size_t i = 0; i < G_N_ELEMENTS(PLACES); i++) {
+    g_autofree char *spec = g_strdup_printf(
+        "run: {duration: 100}\nblocks:\n  grow:\n    type: state\n    variables: {x: "
+        "ones(40001)}\n    update: x[%d] *= 1e100\n",
+        PLACES[i]);
+    for (size_t threads = 1; threads <= 3; threads++) {
+      g_autoptr(Result) result = try_spec(spec, (Trial){.threads = threads});
+      g_assert_cmpstr(result->failure, ==, "block `grow` at t = 16: `x` is no longer finite");
+    }
+  }
+}
+
 int main(int argc, char **argv) {
   start_tests(&argc, &argv);
   ADD_TEST(unrelated_blocks_and_order_change_nothing);
   ADD_TEST(a_pinned_seed_ignores_the_runs);
   ADD_TEST(divergence_names_the_block_and_time);
+  ADD_TEST(threads_find_divergence_anywhere_in_a_large_array);
   return g_test_run();
 }
